@@ -1,0 +1,28 @@
+// Mapped inputs, and outputs that are written whole or not at all.
+
+#ifndef LOCO_SUPPORT_FILES_H
+#define LOCO_SUPPORT_FILES_H
+
+#include "loco/Support/LLVM.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <memory>
+
+namespace loco {
+
+/// Constants point into the mapping of their file, and share it to keep it alive.
+using MappedFile = std::shared_ptr<const llvm::MemoryBuffer>;
+
+FailureOr<MappedFile> mapFile(MLIRContext *context, StringRef path);
+
+/// The contents of a text file as UTF-8 with no byte order mark, followed by a NUL.
+FailureOr<MappedFile> readTextFile(MLIRContext *context, StringRef path);
+
+/// Calls `write` on a temporary file, which replaces `path` only if all went well.
+LogicalResult writeFile(MLIRContext *context, StringRef path,
+                        function_ref<LogicalResult(llvm::raw_fd_ostream &)> write);
+
+} // namespace loco
+
+#endif // LOCO_SUPPORT_FILES_H

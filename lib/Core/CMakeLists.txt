@@ -1,0 +1,15 @@
+loco_tablegen(Core/Dialect.td Core/Dialect.h.inc -gen-dialect-decls)
+loco_tablegen(Core/Dialect.td Core/Dialect.cpp.inc -gen-dialect-defs)
+loco_tablegen(Core/Types.td Core/Types.h.inc -gen-typedef-decls -typedefs-dialect=loco)
+loco_tablegen(Core/Types.td Core/Types.cpp.inc -gen-typedef-defs -typedefs-dialect=loco)
+loco_tablegen(Core/Types.td Core/Attributes.h.inc -gen-attrdef-decls -attrdefs-dialect=loco)
+loco_tablegen(Core/Types.td Core/Attributes.cpp.inc -gen-attrdef-defs -attrdefs-dialect=loco)
+loco_tablegen(Core/Enums.td Core/Enums.h.inc -gen-enum-decls)
+loco_tablegen(Core/Enums.td Core/Enums.cpp.inc -gen-enum-defs)
+loco_tablegen(Core/OpBase.td Core/RuleOpInterface.h.inc -gen-op-interface-decls)
+loco_tablegen(Core/OpBase.td Core/RuleOpInterface.cpp.inc -gen-op-interface-defs)
+loco_tablegen(Core/GraphOps.td Core/GraphOps.h.inc -gen-op-decls)
+loco_tablegen(Core/GraphOps.td Core/GraphOps.cpp.inc -gen-op-defs)
+
+loco_library(LocoCore
+  LINK LocoSupport MLIRInferTypeOpInterface MLIRSideEffectInterfaces MLIRBytecodeOpInterface)

@@ -1,0 +1,10 @@
+set(folder Dialect/Circle/IR)
+loco_tablegen(${folder}/CircleBase.td ${folder}/CircleDialect.h.inc -gen-dialect-decls)
+loco_tablegen(${folder}/CircleBase.td ${folder}/CircleDialect.cpp.inc -gen-dialect-defs)
+loco_tablegen(${folder}/CircleBase.td ${folder}/BuiltinOpInterface.h.inc -gen-op-interface-decls)
+loco_tablegen(${folder}/CircleBase.td ${folder}/BuiltinOpInterface.cpp.inc -gen-op-interface-defs)
+loco_tablegen(${folder}/CircleEnums.td ${folder}/CircleEnums.h.inc -gen-enum-decls)
+loco_tablegen(${folder}/CircleEnums.td ${folder}/CircleEnums.cpp.inc -gen-enum-defs)
+loco_sharded_ops(${folder}/CircleOps 4 shards Shape/Rules.h)
+
+loco_library(LocoCircleDialect PCH circle SOURCES ${shards} LINK LocoShape)

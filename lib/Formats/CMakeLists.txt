@@ -1,0 +1,2 @@
+loco_library(LocoFormats LINK LocoTransforms)
+loco_add_subdirectories()

@@ -1,0 +1,5 @@
+#include "Parts.h"
+
+using namespace loco;
+
+void loco::registerKernels(DialectRegistry &registry) {}

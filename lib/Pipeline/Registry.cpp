@@ -1,0 +1,33 @@
+#include "Parts.h"
+
+#include "loco/Dialect/COp/IR/COpOps.h"
+#include "loco/Dialect/Circle/IR/CircleOps.h"
+#include "loco/Transforms/Passes.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace loco;
+
+void loco::registerDialects(DialectRegistry &registry) {
+  registry.insert<LocoDialect, circle::CircleDialect, cop::COpDialect, func::FuncDialect>();
+  registerTensorFlow(registry);
+  registerCanonical(registry);
+  registerKernels(registry);
+}
+
+void loco::registerPasses() {
+  registerCanonicalizerPass();
+  registerCSEPass();
+  registerLocoTransformsPasses();
+  registerTensorFlowPasses();
+  registerOptimizerPasses();
+}
+
+std::unique_ptr<MLIRContext> loco::makeContext() {
+  DialectRegistry registry;
+  registerDialects(registry);
+  auto context = std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  context->loadDialect<LocoDialect, circle::CircleDialect, cop::COpDialect>();
+  return context;
+}

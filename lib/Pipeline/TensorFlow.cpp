@@ -1,0 +1,18 @@
+// Loading TensorFlow models, and lowering them.
+
+#include "Parts.h"
+
+#include "loco/Support/Diagnostics.h"
+
+using namespace loco;
+
+void loco::registerTensorFlow(DialectRegistry &registry) {}
+void loco::registerTensorFlowPasses() {}
+
+OwningOpRef<ModuleOp> loco::loadTensorFlow(MLIRContext *context, StringRef path, Format format,
+                                           const LoadOptions &options) {
+  emitModelError(context) << "TensorFlow models cannot be read";
+  return nullptr;
+}
+
+LogicalResult loco::lowerTo(ModuleOp module, Stage stage) { return success(); }

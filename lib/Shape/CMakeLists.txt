@@ -1,0 +1,1 @@
+loco_library(LocoShape LINK LocoCore)

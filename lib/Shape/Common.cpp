@@ -1,0 +1,1 @@
+#include "loco/Shape/Common.h"

@@ -1,0 +1,76 @@
+#include "loco/Support/Files.h"
+
+#include "loco/Support/Diagnostics.h"
+
+#include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/FileSystem.h"
+
+using namespace loco;
+namespace fs = llvm::sys::fs;
+
+FailureOr<MappedFile> loco::mapFile(MLIRContext *context, StringRef path) {
+  // Asking for a terminator would copy a file whose size is a multiple of the page size.
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false,
+                                            /*IsVolatile=*/false, llvm::Align(64));
+  if (!buffer)
+    return emitFileError(context, path) << "cannot read: " << buffer.getError().message();
+  return MappedFile(std::move(*buffer));
+}
+
+FailureOr<MappedFile> loco::readTextFile(MLIRContext *context, StringRef path) {
+  FailureOr<MappedFile> file = mapFile(context, path);
+  if (failed(file))
+    return failure();
+  StringRef text = (*file)->getBuffer();
+  ArrayRef<char> bytes(text.data(), text.size());
+  std::string converted;
+  if (llvm::hasUTF16ByteOrderMark(bytes)) {
+    if (!llvm::convertUTF16ToUTF8String(bytes, converted))
+      return emitFileError(context, path) << "the text is not valid UTF-16";
+    text = converted;
+  }
+  text.consume_front("\xEF\xBB\xBF");
+  return MappedFile(llvm::MemoryBuffer::getMemBufferCopy(text, path));
+}
+
+/// Runs `write` on the open file `descriptor`, and reports a failed write such as a full disk.
+static LogicalResult writeTo(MLIRContext *context, StringRef path, int descriptor,
+                             function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
+  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+  const LogicalResult written = write(stream);
+  stream.flush();
+  const std::error_code error = stream.error();
+  stream.clear_error();
+  if (succeeded(written) && error)
+    return emitFileError(context, path) << "cannot write: " << error.message();
+  return written;
+}
+
+LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
+                              function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
+  auto report = [&](llvm::Error error) -> LogicalResult {
+    return emitFileError(context, path) << "cannot write: " << toString(std::move(error));
+  };
+  // Renaming over a symbolic link would replace the link and leave its file as it was.
+  SmallString<256> target;
+  if (fs::real_path(path, target))
+    target = path;
+  fs::file_status existing;
+  const bool replaces = !fs::status(target, existing);
+  if (replaces && !fs::is_regular_file(existing))
+    return emitFileError(context, path) << "cannot write: it is not a regular file";
+
+  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(target + ".%%%%%%.part");
+  if (!temporary)
+    return report(temporary.takeError());
+  if (replaces)
+    fs::setPermissions(temporary->FD, existing.permissions());
+  if (failed(writeTo(context, path, temporary->FD, write))) {
+    llvm::consumeError(temporary->discard());
+    return failure();
+  }
+  if (llvm::Error error = temporary->keep(target))
+    return report(std::move(error));
+  return success();
+}

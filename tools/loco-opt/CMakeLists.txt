@@ -1,0 +1,1 @@
+loco_executable(loco-opt LINK LocoPipeline MLIROptLib)
