@@ -2,11 +2,12 @@
 
 #include "Parts.h"
 
+#include "loco/Dialect/TF/IR/TFOps.h"
 #include "loco/Support/Diagnostics.h"
 
 using namespace loco;
 
-void loco::registerTensorFlow(DialectRegistry &registry) {}
+void loco::registerTensorFlow(DialectRegistry &registry) { registry.insert<tf::TFDialect>(); }
 void loco::registerTensorFlowPasses() {}
 
 OwningOpRef<ModuleOp> loco::loadTensorFlow(MLIRContext *context, StringRef path, Format format,
