@@ -1,2 +1,2 @@
-loco_library(LocoFormats LINK LocoTransforms)
+loco_library(LocoFormats LINK LocoTransforms MLIRBytecodeWriter MLIRParser)
 loco_add_subdirectories()

@@ -1,2 +1,2 @@
 get_property(layers GLOBAL PROPERTY LOCO_LIBRARIES)
-loco_library(LocoPipeline LINK ${layers} MLIRBytecodeWriter MLIRParser MLIRTransforms)
+loco_library(LocoPipeline LINK ${layers} MLIRTransforms)

@@ -20,9 +20,12 @@ FailureOr<MappedFile> loco::mapFile(MLIRContext *context, StringRef path) {
 
 FailureOr<MappedFile> loco::readTextFile(MLIRContext *context, StringRef path) {
   FailureOr<MappedFile> file = mapFile(context, path);
-  if (failed(file))
-    return failure();
-  StringRef text = (*file)->getBuffer();
+  return failed(file) ? file : decodeText(context, **file);
+}
+
+FailureOr<MappedFile> loco::decodeText(MLIRContext *context, const llvm::MemoryBuffer &file) {
+  const StringRef path = file.getBufferIdentifier();
+  StringRef text = file.getBuffer();
   ArrayRef<char> bytes(text.data(), text.size());
   std::string converted;
   if (llvm::hasUTF16ByteOrderMark(bytes)) {

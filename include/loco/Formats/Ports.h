@@ -5,6 +5,8 @@
 
 #include "loco/Core/Constant.h"
 
+#include "llvm/Support/Error.h"
+
 #include <string>
 #include <vector>
 

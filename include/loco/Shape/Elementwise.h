@@ -29,9 +29,11 @@ LogicalResult broadcast(Inference &inference, ValueRange operands, Type element)
 /// Two operands of one element type, broadcast together.
 LogicalResult binary(Inference &inference, Value lhs, Value rhs);
 /// `binary`, and the elements of small integer results.
-LogicalResult add(Inference &inference, Value lhs, Value rhs);
-LogicalResult subtract(Inference &inference, Value lhs, Value rhs);
-LogicalResult multiply(Inference &inference, Value lhs, Value rhs);
+LogicalResult add(Inference &inference, Value lhs, Value rhs, Activation then = Activation::None);
+LogicalResult subtract(Inference &inference, Value lhs, Value rhs,
+                       Activation then = Activation::None);
+LogicalResult multiply(Inference &inference, Value lhs, Value rhs,
+                       Activation then = Activation::None);
 LogicalResult floorDivide(Inference &inference, Value lhs, Value rhs);
 LogicalResult floorModulo(Inference &inference, Value lhs, Value rhs);
 LogicalResult maximum(Inference &inference, Value lhs, Value rhs);

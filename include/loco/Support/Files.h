@@ -18,6 +18,7 @@ FailureOr<MappedFile> mapFile(MLIRContext *context, StringRef path);
 
 /// The contents of a text file as UTF-8 with no byte order mark, followed by a NUL.
 FailureOr<MappedFile> readTextFile(MLIRContext *context, StringRef path);
+FailureOr<MappedFile> decodeText(MLIRContext *context, const llvm::MemoryBuffer &file);
 
 /// Calls `write` on a temporary file, which replaces `path` only if all went well.
 LogicalResult writeFile(MLIRContext *context, StringRef path,

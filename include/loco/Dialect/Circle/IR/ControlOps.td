@@ -11,20 +11,20 @@ class Circle_CallingOp<string mnemonic, string options, string brief, Rule rule>
 }
 
 def Circle_IfOp : Circle_CallingOp<"if", "If", "Runs one of two graphs on the inputs",
-    Rule<"ifElse", ["condition", "then_graph", "else_graph", "inputs"]>> {
+    Rule<"ifElse", ["condition", "then_graph_attr", "else_graph_attr", "inputs"]>> {
   let arguments = (ins Loco_Bools:$condition, Variadic<Loco_Tensor>:$inputs,
                        FlatSymbolRefAttr:$then_graph, FlatSymbolRefAttr:$else_graph);
 }
 
 def Circle_WhileOp : Circle_CallingOp<"while", "While",
     "Replaces the values with what `body_graph` makes of them, while `cond_graph` gives true",
-    Rule<"loop", ["cond_graph", "body_graph", "inputs"]>> {
+    Rule<"loop", ["cond_graph_attr", "body_graph_attr", "inputs"]>> {
   let arguments = (ins Variadic<Loco_Tensor>:$inputs, FlatSymbolRefAttr:$cond_graph,
                        FlatSymbolRefAttr:$body_graph);
 }
 
 def Circle_CallOp
-    : Circle_CallingOp<"call", "Call", "Runs a graph", Rule<"call", ["graph", "inputs"]>> {
+    : Circle_CallingOp<"call", "Call", "Runs a graph", Rule<"call", ["graph_attr", "inputs"]>> {
   let arguments = (ins Variadic<Loco_Tensor>:$inputs, FlatSymbolRefAttr:$graph);
 }
 
@@ -35,7 +35,7 @@ def Circle_CallOnceOp : Circle_EffectOp<"call_once", "CallOnce",
 
 def Circle_CompositeOp : Circle_CallingOp<"stablehlo_composite", "StableHLOComposite",
     "A named operation that a back end may know, and the graph that computes it",
-    Rule<"call", ["decomposition_graph", "inputs"]>> {
+    Rule<"call", ["decomposition_graph_attr", "inputs"]>> {
   let arguments = (ins Variadic<Loco_Tensor>:$inputs, FlatSymbolRefAttr:$decomposition_graph,
       OptionalAttr<StrAttr>:$name, OptionalAttr<DenseI8ArrayAttr>:$composite_attributes,
       Loco_Int32<0>:$version);

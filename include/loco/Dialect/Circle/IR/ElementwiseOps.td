@@ -68,16 +68,20 @@ def Circle_BucketizeOp : Circle_UnaryOp<"bucketize", "Bucketize",
 
 // The operands broadcast as in NumPy.
 class Circle_BinaryOp<string mnemonic, string options, string brief, Type type,
-                      string rule = "binary", dag attrs = (ins)>
-    : Circle_Op<mnemonic, options, brief, Rule<rule, ["lhs", "rhs"]>> {
+                      string rule = "binary", dag attrs = (ins), list<string> ruleAttrs = []>
+    : Circle_Op<mnemonic, options, brief, Rule<rule, ["lhs", "rhs"] # ruleAttrs>> {
   let arguments = !con((ins type:$lhs, type:$rhs), attrs);
 }
 
+class Circle_FusedOp<string mnemonic, string options, string brief, string rule, dag attrs>
+    : Circle_BinaryOp<mnemonic, options, brief, Loco_Numbers, rule, attrs,
+                      ["fused_activation_function"]>;
+
 defvar additive = !con(fused, (ins Loco_Flag<"true">:$pot_scale_int16));
 
-def Circle_AddOp : Circle_BinaryOp<"add", "Add", "Sum", Loco_Numbers, "add", additive>;
-def Circle_SubOp : Circle_BinaryOp<"sub", "Sub", "Difference", Loco_Numbers, "subtract", additive>;
-def Circle_MulOp : Circle_BinaryOp<"mul", "Mul", "Product", Loco_Numbers, "multiply", fused>;
+def Circle_AddOp : Circle_FusedOp<"add", "Add", "Sum", "add", additive>;
+def Circle_SubOp : Circle_FusedOp<"sub", "Sub", "Difference", "subtract", additive>;
+def Circle_MulOp : Circle_FusedOp<"mul", "Mul", "Product", "multiply", fused>;
 def Circle_DivOp : Circle_BinaryOp<"div", "Div", "Quotient; that of integers is truncated",
     Loco_Numbers, "binary", fused>;
 def Circle_FloorDivOp : Circle_BinaryOp<"floor_div", "FloorDiv", "Quotient, rounded down",

@@ -1,0 +1,24 @@
+// Models as MLIR text and bytecode.
+
+#ifndef LOCO_FORMATS_MLIR_H
+#define LOCO_FORMATS_MLIR_H
+
+#include "loco/Core/Graph.h"
+
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace loco {
+
+/// Bytecode as it is mapped, or text that is safe to parse: UTF-8, and within the nesting limit.
+FailureOr<std::unique_ptr<llvm::MemoryBuffer>> openMLIR(MLIRContext *context, StringRef path);
+
+/// Parses and verifies either form. The weights of bytecode stay in the mapping.
+OwningOpRef<ModuleOp> readMLIR(MLIRContext *context, StringRef path);
+
+/// Computes the views of `module`, and writes it.
+LogicalResult writeMLIR(ModuleOp module, raw_ostream &out, bool asBytecode);
+
+} // namespace loco
+
+#endif // LOCO_FORMATS_MLIR_H

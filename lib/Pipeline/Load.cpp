@@ -1,0 +1,69 @@
+// Telling a model's format, and reading it.
+
+#include "Parts.h"
+
+#include "loco/Formats/MLIR.h"
+#include "loco/Support/Diagnostics.h"
+#include "loco/Support/Files.h"
+#include "loco/Transforms/Passes.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace loco;
+
+static std::optional<Format> formatByExtension(StringRef path) {
+  return llvm::StringSwitch<std::optional<Format>>(llvm::sys::path::extension(path))
+      .CaseLower(".circle", Format::Circle)
+      .CaseLower(".tflite", Format::TFLite)
+      .CaseLower(".mlir", Format::Text)
+      .CaseLower(".mlirbc", Format::Bytecode)
+      .CaseLower(".pb", Format::GraphDef)
+      .CaseLower(".pbtxt", Format::GraphDefText)
+      .Default(std::nullopt);
+}
+
+std::optional<Format> loco::outputFormat(StringRef path) {
+  const std::optional<Format> format = formatByExtension(path);
+  return format == Format::GraphDef || format == Format::GraphDefText ? std::nullopt : format;
+}
+
+static FailureOr<Format> detectFormat(MLIRContext *context, StringRef path) {
+  if (llvm::sys::fs::is_directory(path) || llvm::sys::path::stem(path) == "saved_model")
+    return Format::SavedModel;
+  const FailureOr<MappedFile> file = mapFile(context, path);
+  if (failed(file))
+    return failure();
+  const StringRef start = (*file)->getBuffer();
+  if (start.substr(4, 4) == "CIR0")
+    return Format::Circle;
+  if (start.substr(4, 4) == "TFL3")
+    return Format::TFLite;
+  if (start.starts_with("ML\xEFR"))
+    return Format::Bytecode;
+  const StringRef extension = llvm::sys::path::extension(path);
+  if (start.starts_with("\x89HDF") || extension.equals_insensitive(".h5") ||
+      extension.equals_insensitive(".keras"))
+    return emitFileError(context, path)
+           << "this is a Keras file, which only Keras can run; load it there, call "
+              "model.export(\"folder\") and convert that folder";
+  if (const std::optional<Format> format = formatByExtension(path))
+    return *format;
+  return emitFileError(context, path)
+         << "the format is not known; loco reads .pb, .pbtxt, .circle, "
+            ".tflite, .mlir and .mlirbc files, and SavedModel folders";
+}
+
+OwningOpRef<ModuleOp> loco::loadModel(MLIRContext *context, StringRef path,
+                                      const LoadOptions &options) {
+  const FailureOr<Format> format = options.format ? *options.format : detectFormat(context, path);
+  if (failed(format))
+    return nullptr;
+  if (llvm::is_contained({Format::GraphDef, Format::GraphDefText, Format::SavedModel}, *format))
+    return loadTensorFlow(context, path, *format, options);
+  OwningOpRef<ModuleOp> module = readMLIR(context, path);
+  if (!module || failed(convertFuncsToGraphs(*module)))
+    return nullptr;
+  return module;
+}
