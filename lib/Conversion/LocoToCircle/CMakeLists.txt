@@ -1,0 +1,2 @@
+loco_passes(Conversion/LocoToCircle LocoToCircle)
+loco_library(LocoLocoToCircle PCH circle LINK LocoCanonicalOps LocoCircleDialect)

@@ -1,0 +1,1 @@
+loco_add_subdirectories()
