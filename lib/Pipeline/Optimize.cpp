@@ -4,7 +4,11 @@
 
 #include "loco/Conversion/LocoToCircle/LocoToCircle.h"
 #include "loco/Conversion/TFToLoco/TFToLoco.h"
+#include "loco/Dialect/Circle/Transforms/Optimizer.h"
 #include "loco/Dialect/Loco/IR/CanonicalOps.h"
+
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
 
 using namespace loco;
 
@@ -18,6 +22,15 @@ void loco::registerCanonical(DialectRegistry &registry) {
 void loco::registerOptimizerPasses() {
   registerTFToLocoPasses();
   registerLocoToCirclePasses();
+  circle::registerCircleTransformsPasses();
+  PassPipelineRegistration<>("loco-to-optimized-circle",
+                             "Lowers the canonical ops, and optimises the result for Circle",
+                             [](OpPassManager &passes) {
+                               passes.addPass(createLocoToCirclePass());
+                               passes.addPass(circle::createCircleOptimizePass());
+                             });
 }
 
-LogicalResult loco::optimize(ModuleOp module, const OptimizeOptions &options) { return success(); }
+LogicalResult loco::optimize(ModuleOp module, const OptimizeOptions &options) {
+  return circle::optimize(module, options.target, {{}, options.disabled, options.enabled});
+}

@@ -16,7 +16,7 @@ public:
   // NOLINTNEXTLINE(readability-identifier-naming): MLIR looks for this name.
   static constexpr StringLiteral tag = "loco-rewrite";
 
-  RewriteAction(ArrayRef<IRUnit> units, StringRef name) : Base(units), rewrite(name) {}
+  RewriteAction(ArrayRef<IRUnit> units, StringRef name) : ActionImpl(units), rewrite(name) {}
 
   StringRef name() const { return rewrite; }
   void print(raw_ostream &out) const override { out << tag << " " << rewrite; }

@@ -1,0 +1,234 @@
+// Scales and shifts merge with one another, and travel up or down the graph into the weights and
+// biases of linear ops.
+
+#include "Activations.h"
+#include "Affine.h"
+#include "Rewrites.h"
+
+using namespace loco;
+using namespace loco::circle;
+
+/// Adding and then subtracting 2^23 is how some models round, and must stay as it is.
+static constexpr float kLargestMovedShift = 1 << 20;
+/// A shift that is distributed over a product costs as much precision as it is large.
+static constexpr float kLargestDistributedShift = 1 << 10;
+
+/// Whether `affine` gives the same before and after `op`, which has one value among its operands.
+static bool commutes(const Affine &affine, Operation *op) {
+  const Value input = op->getOperand(0), output = op->getResult(0);
+  const bool isUniform = affine.scale.isUniform() && affine.shift.isUniform();
+  if (!isPlainF32(input) || !isPlainF32(output) || !(isUniform || affine.isOnLastAxis()))
+    return false;
+  const bool keepsChannels =
+      isUniform || (isKnown(lastDim(input)) && lastDim(input) == lastDim(output));
+  auto sparesChannels = [&](const std::optional<Ints> &axes) {
+    return isUniform || (axes && !llvm::is_contained(*axes, rankOf(input) - 1));
+  };
+  return llvm::TypeSwitch<Operation *, bool>(op)
+      .Case([&](ReshapeOp) { return keepsChannels; })
+      .Case([&](TransposeOp transpose) {
+        const std::optional<Ints> order = permutationOf(transpose);
+        return isUniform || (order && order->back() == std::ssize(*order) - 1);
+      })
+      .Case<AveragePool2DOp, ResizeBilinearOp, ResizeNearestNeighborOp>([](auto) { return true; })
+      .Case([&](MeanOp) { return sparesChannels(reducedAxes(op)); })
+      .Case([&](SumOp) { return !affine.shifts() && sparesChannels(reducedAxes(op)); })
+      .Case([&](MaxPool2DOp) { return affine.scale.isPositive(); })
+      .Case<ReluOp, LeakyReluOp>(
+          [&](auto) { return !affine.shifts() && affine.scale.isPositive(); })
+      .Case([&](PadOp) { return !affine.shifts() && padsWithZero(op) && keepsChannels; })
+      .Default(false);
+}
+
+/// Whether `affine` may as well come before the activation that is fused into `op`.
+static bool passesActivation(const Affine &affine, Operation *op) {
+  const Activation activation = activationOf(op);
+  return activation == Activation::None ||
+         (activation == Activation::Relu && !affine.shifts() && affine.scale.isPositive());
+}
+
+/// Whether scaling `factor`, an operand of `op`, scales the result in the same way.
+static bool scalesProduct(const Affine &affine, Operation *op, Value factor) {
+  if (affine.shifts() || !isPlainF32(factor) || !isPlainF32(op->getResult(0)))
+    return false;
+  if (affine.scale.isUniform())
+    return isa<MulOp, BatchMatMulOp>(op);
+  return isa<MulOp>(op) && affine.isOnLastAxis() &&
+         lastDim(factor) == std::ssize(affine.scale.values);
+}
+
+/// Gives `op`, which is `add` or `mul` of a value and a constant, the constant `numbers`.
+static void setNumbers(Operation *op, const Channelwise &numbers, Rewriter &rewriter) {
+  rewriter.setConstant(op, op->getOperand(1).getDefiningOp<ConstOp>() ? 1 : 0,
+                       numbers.asConstant(op->getContext()));
+}
+
+//===----------------------------------------------------------------------===//
+// Into the ops before
+//===----------------------------------------------------------------------===//
+
+/// Appends the ops from the one that gives `value` up to a linear op that takes `affine` over.
+static bool findProducer(const Affine &affine, Value value, SmallVectorImpl<Operation *> &path) {
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getNumOperands() == 0 || !value.hasOneUse() || path.size() == kReach ||
+      !passesActivation(affine, op))
+    return false;
+  path.push_back(op);
+  if (const std::optional<Linear> linear = Linear::of(op); linear && linear->takesAfter(affine))
+    return true;
+  if (commutes(affine, op) && findProducer(affine, op->getOperand(0), path))
+    return true;
+  if (isa<MulOp, BatchMatMulOp>(op))
+    for (const Value factor : op->getOperands())
+      if (scalesProduct(affine, op, factor) && findProducer(affine, factor, path))
+        return true;
+  path.pop_back();
+  return false;
+}
+
+/// conv(x, w, b) * s + t -> conv(x, w * s, b * s + t), also through ops in between.
+static bool absorbIntoProducer(Operation *op, Rewriter &rewriter) {
+  const std::optional<Affine> affine = Affine::of(op);
+  SmallVector<Operation *, kReach> path;
+  const Activation activation = activationOf(op);
+  if (!affine || affine->shift.largestMagnitude() > kLargestMovedShift || !isClamp(activation) ||
+      !findProducer(*affine, affine->input, path))
+    return false;
+  return rewriter.apply(op, [&] {
+    Linear::of(path.back())->absorbAfter(*affine, rewriter);
+    const bool isLast = activation == Activation::None;
+    for (Operation *changed : ArrayRef(path).drop_front(isLast))
+      rewriter.changedValues(changed);
+    if (isLast)
+      rewriter.fuse(op, affine->input);
+    else
+      rewriter.replace(op, makeActivation(rewriter, affine->input, activation));
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Into the ops after
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// All that has to change if the users of a value are to do without an affine op.
+struct Descent {
+  SmallVector<Operation *, kReach> passed;
+  SmallVector<std::pair<Operation *, Channelwise>, 1> newShifts;
+  SmallVector<Linear, 1> sinks;
+
+  bool follow(const Affine &affine, Value value);
+  bool passShift(const Affine &affine, Operation *op);
+};
+} // namespace
+
+/// x * s + t is (x + t / s) * s, and that scale goes on through a ReLU if it is positive.
+bool Descent::passShift(const Affine &affine, Operation *op) {
+  const std::optional<Affine> next = isa<AddOp>(op) ? Affine::of(op) : std::nullopt;
+  if (!next || affine.shifts())
+    return false;
+  std::optional<Channelwise> shift = next->shift.combine(affine.scale, std::divides());
+  if (shift)
+    newShifts.emplace_back(op, std::move(*shift));
+  return shift.has_value();
+}
+
+bool Descent::follow(const Affine &affine, Value value) {
+  for (OpOperand &use : value.getUses()) {
+    Operation *op = use.getOwner();
+    // An op that is reached twice would be scaled twice.
+    if (passed.size() + sinks.size() == 2 * kReach || llvm::is_contained(passed, op))
+      return false;
+    if (const std::optional<Linear> linear = Linear::of(op)) {
+      if (&linear->input() != &use || !linear->takesBefore(affine))
+        return false;
+      sinks.push_back(*linear);
+      continue;
+    }
+    if (op->getNumResults() != 1 || !passesActivation(affine, op) ||
+        !((use.getOperandNumber() == 0 && commutes(affine, op)) ||
+          scalesProduct(affine, op, value) || passShift(affine, op)))
+      return false;
+    passed.push_back(op);
+    if (!follow(affine, op->getResult(0)))
+      return false;
+  }
+  return true;
+}
+
+/// conv(x * s + t, w, b) -> conv(x, w * s, b + w . t), if all users lead to such ops.
+static bool absorbIntoUsers(Operation *op, Rewriter &rewriter) {
+  const std::optional<Affine> affine = Affine::of(op);
+  Descent descent;
+  if (!affine || affine->shift.largestMagnitude() > kLargestDistributedShift ||
+      !passesActivation(*affine, op) || !descent.follow(*affine, op->getResult(0)))
+    return false;
+  return rewriter.apply(op, [&] {
+    for (const Linear &sink : descent.sinks)
+      sink.absorbBefore(*affine, rewriter);
+    for (const auto &[add, shift] : descent.newShifts)
+      setNumbers(add, shift, rewriter);
+    for (Operation *changed : descent.passed)
+      rewriter.changedValues(changed);
+    rewriter.changedValues(op);
+    rewriter.replace(op, makeActivation(rewriter, affine->input, activationOf(op)));
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Into one another
+//===----------------------------------------------------------------------===//
+
+static std::optional<Affine> soleAffine(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && value.hasOneUse() && activationOf(op) == Activation::None ? Affine::of(op)
+                                                                         : std::nullopt;
+}
+
+static int opsFor(const Affine &affine) {
+  return static_cast<int>(affine.scales() && !(affine.scale.is(-1) && affine.shifts())) +
+         static_cast<int>(affine.shifts());
+}
+
+static Value makeAffine(Rewriter &rewriter, const Affine &affine) {
+  auto numbers = [&](const Channelwise &values) {
+    return rewriter.constant(values.asConstant(rewriter.getContext()));
+  };
+  if (affine.scale.is(-1) && affine.shifts())
+    return rewriter.make<SubOp>(numbers(affine.shift), affine.input);
+  // An identity is left to the rewrite that knows when it may go.
+  const Value scaled = affine.scales() || !affine.shifts()
+                           ? rewriter.make<MulOp>(affine.input, numbers(affine.scale))
+                           : affine.input;
+  return affine.shifts() ? rewriter.make<AddOp>(scaled, numbers(affine.shift)) : scaled;
+}
+
+/// A chain of scales and shifts -> at most one of each.
+static bool mergeAffines(Operation *op, Rewriter &rewriter) {
+  auto hasAffineInput = [](Value operand) {
+    return isa_and_present<MulOp, AddOp, SubOp, DivOp, NegOp>(operand.getDefiningOp());
+  };
+  if (llvm::none_of(op->getOperands(), hasAffineInput) || !isClamp(activationOf(op)))
+    return false;
+  std::optional<Affine> chain = Affine::of(op);
+  for (int length = 2; chain && length <= 3; ++length) {
+    const std::optional<Affine> inner = soleAffine(chain->input);
+    if (!inner || inner->shift.largestMagnitude() > kLargestDistributedShift)
+      return false;
+    chain = chain->after(*inner);
+    if (chain && opsFor(*chain) < length)
+      return rewriter.replaceWith(op, [&] {
+        return makeActivation(rewriter, makeAffine(rewriter, *chain), activationOf(op));
+      });
+  }
+  return false;
+}
+
+void circle::addAffineRewrites(RewriteList &list) {
+  list.add<MulOp, AddOp, SubOp, DivOp, NegOp>("absorb-into-producer", absorbIntoProducer);
+  list.add<MulOp, AddOp, SubOp, DivOp, NegOp>("merge-affine", mergeAffines);
+  // The layouts decide which axis holds the channels, and recognisers need the factors in place.
+  list.add<MulOp, AddOp, SubOp, DivOp, NegOp>("absorb-into-producer", absorbIntoProducer,
+                                              Phase::Refine);
+  list.add<MulOp, AddOp, SubOp, DivOp, NegOp>("absorb-into-users", absorbIntoUsers, Phase::Refine);
+}
