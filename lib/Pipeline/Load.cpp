@@ -2,6 +2,7 @@
 
 #include "Parts.h"
 
+#include "loco/Formats/Circle/CircleFile.h"
 #include "loco/Formats/MLIR.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
@@ -62,7 +63,9 @@ OwningOpRef<ModuleOp> loco::loadModel(MLIRContext *context, StringRef path,
     return nullptr;
   if (llvm::is_contained({Format::GraphDef, Format::GraphDefText, Format::SavedModel}, *format))
     return loadTensorFlow(context, path, *format, options);
-  OwningOpRef<ModuleOp> module = readMLIR(context, path);
+  OwningOpRef<ModuleOp> module = *format == Format::Circle || *format == Format::TFLite
+                                     ? circle::readModelFile(context, path)
+                                     : readMLIR(context, path);
   if (!module || failed(convertFuncsToGraphs(*module)))
     return nullptr;
   return module;

@@ -3,7 +3,11 @@
 #include "loco/Support/Diagnostics.h"
 
 #include "llvm/Support/ConvertUTF.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace loco;
 namespace fs = llvm::sys::fs;
@@ -37,21 +41,9 @@ FailureOr<MappedFile> loco::decodeText(MLIRContext *context, const llvm::MemoryB
   return MappedFile(llvm::MemoryBuffer::getMemBufferCopy(text, path));
 }
 
-/// Runs `write` on the open file `descriptor`, and reports a failed write such as a full disk.
-static LogicalResult writeTo(MLIRContext *context, StringRef path, int descriptor,
-                             function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
-  llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
-  const LogicalResult written = write(stream);
-  stream.flush();
-  const std::error_code error = stream.error();
-  stream.clear_error();
-  if (succeeded(written) && error)
-    return emitFileError(context, path) << "cannot write: " << error.message();
-  return written;
-}
-
-LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
-                              function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
+/// Calls `write` on a temporary file, and renames that to `path` if it succeeds.
+static LogicalResult replaceFile(MLIRContext *context, StringRef path,
+                                 function_ref<LogicalResult(int descriptor)> write) {
   auto report = [&](llvm::Error error) -> LogicalResult {
     return emitFileError(context, path) << "cannot write: " << toString(std::move(error));
   };
@@ -69,11 +61,51 @@ LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
     return report(temporary.takeError());
   if (replaces)
     fs::setPermissions(temporary->FD, existing.permissions());
-  if (failed(writeTo(context, path, temporary->FD, write))) {
+  if (failed(write(temporary->FD))) {
     llvm::consumeError(temporary->discard());
     return failure();
   }
   if (llvm::Error error = temporary->keep(target))
     return report(std::move(error));
   return success();
+}
+
+static LogicalResult checkWritten(MLIRContext *context, StringRef path, std::error_code error) {
+  if (error)
+    return emitFileError(context, path) << "cannot write: " << error.message();
+  return success();
+}
+
+LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
+                              function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
+  return replaceFile(context, path, [&](int descriptor) {
+    llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
+    stream.SetBufferSize(1 << 16);
+    const LogicalResult written = write(stream);
+    stream.flush();
+    const std::error_code error = stream.error();
+    stream.clear_error();
+    return failed(written) ? written : checkWritten(context, path, error);
+  });
+}
+
+LogicalResult loco::writeRawFile(MLIRContext *context, StringRef path, int64_t size,
+                                 function_ref<std::error_code(int descriptor)> write) {
+  return replaceFile(context, path, [&](int descriptor) {
+    // Only a hint: with its blocks set aside, ext4 does not flush a file when it is renamed.
+    fallocate(descriptor, 0, 0, size);
+    return checkWritten(context, path, write(descriptor));
+  });
+}
+
+std::error_code loco::writeAt(int descriptor, int64_t position, ArrayRef<char> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count =
+        llvm::sys::RetryAfterSignal(-1, pwrite, descriptor, bytes.data(), bytes.size(), position);
+    if (count < 0)
+      return llvm::errnoAsErrorCode();
+    bytes = bytes.drop_front(count);
+    position += count;
+  }
+  return {};
 }

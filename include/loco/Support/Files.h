@@ -24,6 +24,11 @@ FailureOr<MappedFile> decodeText(MLIRContext *context, const llvm::MemoryBuffer 
 LogicalResult writeFile(MLIRContext *context, StringRef path,
                         function_ref<LogicalResult(llvm::raw_fd_ostream &)> write);
 
+/// The same, for a file of `size` bytes that `write` fills through `writeAt`, in any order.
+LogicalResult writeRawFile(MLIRContext *context, StringRef path, int64_t size,
+                           function_ref<std::error_code(int descriptor)> write);
+std::error_code writeAt(int descriptor, int64_t position, ArrayRef<char> bytes);
+
 } // namespace loco
 
 #endif // LOCO_SUPPORT_FILES_H

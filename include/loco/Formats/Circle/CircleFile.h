@@ -1,0 +1,28 @@
+// Reading and writing Circle and TFLite files, with nothing lost.
+
+#ifndef LOCO_FORMATS_CIRCLE_CIRCLEFILE_H
+#define LOCO_FORMATS_CIRCLE_CIRCLEFILE_H
+
+#include "loco/Core/Graph.h"
+#include "loco/Dialect/Circle/IR/Target.h"
+
+#include "mlir/IR/OwningOpRef.h"
+
+namespace loco::circle {
+
+/// Reads either format, as its identifier says. The weights stay in the mapped file.
+OwningOpRef<ModuleOp> readModelFile(MLIRContext *context, StringRef path);
+
+/// Writes a module of `circle` and `cop` ops. A tensor has one name, so this first adds a copy for
+/// each output that needs a second.
+LogicalResult writeModelFile(ModuleOp module, StringRef path, Target target);
+
+/// Whether `op` is an operator that TFLite does not have.
+bool isCircleOnly(Operation *op);
+
+/// The oldest version of the op's operator that supports its types and options.
+int32_t requiredVersion(Operation *op);
+
+} // namespace loco::circle
+
+#endif // LOCO_FORMATS_CIRCLE_CIRCLEFILE_H
