@@ -41,8 +41,10 @@ Constant Constant::of(Value value) {
 static TypedAttr denseAttr(RankedTensorType type, const Tensor &tensor) {
   if (tensor.dtype() == DType::String)
     return DenseElementsAttr::get(type, ArrayRef<StringRef>(tensor.toStrings()));
-  if (tensor.dtype() == DType::Bool)
-    return DenseElementsAttr::get(type, ArrayRef<bool>(llvm::to_vector_of<bool>(tensor.bytes())));
+  if (tensor.dtype() == DType::Bool) {
+    const SmallVector<bool> flags(tensor.bytes());
+    return DenseElementsAttr::get(type, ArrayRef<bool>(flags));
+  }
   return DenseElementsAttr::getFromRawBuffer(type, tensor.bytes());
 }
 

@@ -98,7 +98,7 @@ LogicalResult loco::writeMLIR(ModuleOp module, raw_ostream &out, bool asBytecode
   });
   if (asBytecode)
     return writeBytecodeToFile(module, out);
-  module->print(out);
+  module->print(out, OpPrintingFlags().assumeVerified());
   out << "\n";
   return success();
 }

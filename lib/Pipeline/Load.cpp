@@ -2,6 +2,7 @@
 
 #include "Parts.h"
 
+#include "loco/Editing/Editing.h"
 #include "loco/Formats/Circle/CircleFile.h"
 #include "loco/Formats/MLIR.h"
 #include "loco/Support/Diagnostics.h"
@@ -63,10 +64,17 @@ OwningOpRef<ModuleOp> loco::loadModel(MLIRContext *context, StringRef path,
     return nullptr;
   if (llvm::is_contained({Format::GraphDef, Format::GraphDefText, Format::SavedModel}, *format))
     return loadTensorFlow(context, path, *format, options);
+  if (!options.infoFile.empty() || !options.customOpFile.empty() || !options.signatures.empty() ||
+      !options.tags.empty()) {
+    emitFileError(context, path)
+        << "--info, --customop, --signature and --tags are for TensorFlow models";
+    return nullptr;
+  }
   OwningOpRef<ModuleOp> module = *format == Format::Circle || *format == Format::TFLite
                                      ? circle::readModelFile(context, path)
                                      : readMLIR(context, path);
-  if (!module || failed(convertFuncsToGraphs(*module)))
+  if (!module || failed(convertFuncsToGraphs(*module)) ||
+      (!options.ports.empty() && failed(applyPorts(*module, options.ports))))
     return nullptr;
   return module;
 }

@@ -1,5 +1,6 @@
 #include "Parts.h"
 
+#include "loco/Conversion/CircleToTFLite/CircleToTFLite.h"
 #include "loco/Dialect/COp/IR/COpOps.h"
 #include "loco/Dialect/Circle/IR/CircleOps.h"
 #include "loco/Transforms/Passes.h"
@@ -20,6 +21,7 @@ void loco::registerPasses() {
   registerCanonicalizerPass();
   registerCSEPass();
   registerLocoTransformsPasses();
+  registerCircleToTFLitePasses();
   registerTensorFlowPasses();
   registerOptimizerPasses();
 }

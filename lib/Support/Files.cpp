@@ -14,9 +14,8 @@ namespace fs = llvm::sys::fs;
 
 FailureOr<MappedFile> loco::mapFile(MLIRContext *context, StringRef path) {
   // Asking for a terminator would copy a file whose size is a multiple of the page size.
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false,
-                                            /*IsVolatile=*/false, llvm::Align(64));
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(
+      path, /*IsText=*/false, /*RequiresNullTerminator=*/false, llvm::Align(64));
   if (!buffer)
     return emitFileError(context, path) << "cannot read: " << buffer.getError().message();
   return MappedFile(std::move(*buffer));

@@ -1,1 +1,1 @@
-loco_executable(loco-opt LINK LocoPipeline MLIROptLib)
+loco_executable(loco-opt LINK LocoCommandLine MLIROptLib)

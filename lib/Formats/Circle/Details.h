@@ -26,6 +26,8 @@ constexpr StringLiteral kIntermediates = "circle.intermediates";
 constexpr StringLiteral kMutatedInputs = "circle.mutated_inputs";
 constexpr StringLiteral kIgnoredOptions = "circle.ignored_options";
 constexpr StringLiteral kCustomOptions = "circle.custom_options";
+/// On a `cop.call` that carries a builtin operator of another schema version.
+constexpr StringLiteral kBuiltin = "circle.builtin";
 /// One dictionary for each result.
 constexpr StringLiteral kTensors = "circle.tensors";
 } // namespace attrs

@@ -97,7 +97,7 @@ FailureOr<Attribute> FieldReader::readVector(const flatbuffers::VectorOfAny &vec
     return builder.getDenseI8ArrayAttr(elementsOf<int8_t>(vector, size));
   if (element == reflection::Bool)
     return builder.getDenseBoolArrayAttr(
-        llvm::to_vector_of<bool>(elementsOf<int8_t>(vector, size)));
+        SmallVector<bool>(ArrayRef<int8_t>(elementsOf<int8_t>(vector, size))));
   if (element == reflection::Float)
     return builder.getDenseF32ArrayAttr(elementsOf<float>(vector, size));
   if (size == sizeof(int64_t))

@@ -145,14 +145,19 @@ FailureOr<OperatorKind> GraphReader::kindOf(const wire::Operator &stored, Locati
     return failure();
   const int32_t code = file.flavor.operatorCode(entry->short_code(), entry->code());
   const StringRef name = schema::operatorName(code);
+  // In another version of the schema an operator may not be what it is now, so it is only carried.
+  const bool isForeign = !file.flavor.isCircle() && file.model.version() != file.flavor.version;
   const std::optional<RegisteredOperationName> op =
-      code == schema::kCustomCode
+      code == schema::kCustomCode || (isForeign && !name.empty())
           ? RegisteredOperationName::lookup(cop::CallOp::getOperationName(), file.context)
           : schema::opFor(file.context, name);
   if (!op || !file.flavor.hasOperator(code))
     return emitError(loc) << "operator code " << code
                           << " is newer than loco's schema, or the file is corrupt";
-  return kinds.try_emplace(index, OperatorKind{*op, name, schema::optionsTableOf(*op, name), entry})
+  return kinds
+      .try_emplace(
+          index,
+          OperatorKind{*op, name, isForeign ? nullptr : schema::optionsTableOf(*op, name), entry})
       .first->second;
 }
 
@@ -214,9 +219,8 @@ LogicalResult GraphReader::readExtras(const wire::Operator &stored, OperationSta
                            : StringRef(attrs::kCustomOptions),
                        file.rawBytes(*custom));
   if (countOf(stored.mutating_variable_inputs()))
-    state.addAttribute(attrs::kMutatedInputs,
-                       builder.getDenseBoolArrayAttr(
-                           llvm::to_vector_of<bool>(items(stored.mutating_variable_inputs()))));
+    state.addAttribute(attrs::kMutatedInputs, builder.getDenseBoolArrayAttr(SmallVector<bool>(
+                                                  items(stored.mutating_variable_inputs()))));
   if (stored.debug_metadata_index() != -1)
     state.addAttribute(attrs::kDebugIndex,
                        builder.getI32IntegerAttr(stored.debug_metadata_index()));
@@ -244,7 +248,19 @@ static LogicalResult verifyOperator(Operation *op, MutableArrayRef<TensorRecord>
        llvm::zip(op->getResults(), results, inference.results())) {
     if (meetTypes(record.type, inferred))
       continue;
-    record.retype(withElement(cast<TensorType>(inferred), record.type.getElementType()));
+    Type element = record.type.getElementType();
+    // These kernels also set the element type of their result.
+    if (isa<AddOp, SubOp, MulOp, DivOp>(op) && storageType(element) != storageType(inferred)) {
+      record.details.set("element", TypeAttr::get(storageType(element)));
+      auto quant = dyn_cast<QuantType>(element);
+      element = !quant ? storageType(inferred)
+                       : QuantType::get(storageType(inferred), quant.getScales(),
+                                        quant.getZeroPoints(), quant.getAxis(), quant.getMin(),
+                                        quant.getMax(), quant.getDetails());
+    }
+    const Type restyled = withElement(record.type, element);
+    record.retype(meetTypes(restyled, inferred) ? cast<TensorType>(restyled)
+                                                : withElement(cast<TensorType>(inferred), element));
     result.setType(record.type);
   }
   return inference.meetDeclared();
@@ -276,8 +292,12 @@ LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &
       return failure();
   }
   const bool isCustom = kind->op.getTypeID() == TypeID::get<cop::CallOp>();
+  const bool isCarried = isCustom && kind->name != "CUSTOM";
   if (isCustom)
-    state.addAttribute("op", builder.getStringAttr(schema::text(kind->code->custom_code())));
+    state.addAttribute("op", builder.getStringAttr(
+                                 isCarried ? kind->name : schema::text(kind->code->custom_code())));
+  if (isCarried)
+    state.addAttribute(attrs::kBuiltin, builder.getUnitAttr());
   if (failed(readOptions(stored, *kind, state)) || failed(readExtras(stored, state)))
     return failure();
 

@@ -117,8 +117,11 @@ LogicalResult GraphWriter::writeResults(Operation *op) {
 }
 
 FailureOr<OperatorKind> GraphWriter::kindOf(Operation *op) {
-  if (isa<cop::CallOp>(op))
-    return OperatorKind{schema::kCustomCode, nullptr, std::nullopt};
+  if (auto call = dyn_cast<cop::CallOp>(op)) {
+    const auto code =
+        op->hasAttr(attrs::kBuiltin) ? schema::operatorCode(call.getOp()) : std::nullopt;
+    return OperatorKind{code.value_or(schema::kCustomCode), nullptr, std::nullopt};
+  }
   if (const auto found = kinds.find(op->getName()); found != kinds.end() && !isa<StablehloOp>(op))
     return found->second;
   const std::string name = schema::operatorNameOf(op);
@@ -135,7 +138,7 @@ uint32_t GraphWriter::codeIndex(Operation *op, int32_t code) {
   auto stored = dyn_cast_if_present<IntegerAttr>(op->getDiscardableAttr(attrs::kVersion));
   const int32_t version =
       stored ? static_cast<int32_t>(stored.getValue().getLimitedValue()) : requiredVersion(op);
-  auto call = dyn_cast<cop::CallOp>(op);
+  auto call = code == schema::kCustomCode ? cast<cop::CallOp>(op) : nullptr;
   const StringRef custom = call ? call.getOp() : "";
   const auto [found, isNew] =
       model.codeIndices.try_emplace({code, version, custom}, model.codes.size());

@@ -101,7 +101,9 @@ static StoredShape storedShape(TensorType type, DictionaryAttr details) {
 FailureOr<int32_t> TensorWriter::add(StringRef name, TensorType type, const Constant &data,
                                      DictionaryAttr details, Location loc) {
   const Flavor &flavor = model.flavor;
-  const std::optional<int8_t> element = flavor.elementCode(type);
+  auto storedElement = details ? details.getAs<TypeAttr>("element") : nullptr;
+  const std::optional<int8_t> element =
+      flavor.elementCode(storedElement ? storedElement.getValue() : type);
   if (!element)
     return emitError(loc) << flavor.name << " has no element type for " << describe(type);
   auto detail = [&](StringRef key) { return details ? details.get(key) : Attribute(); };

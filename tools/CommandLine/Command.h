@@ -1,4 +1,4 @@
-// What each command of `loco` is written with.
+// What each command of `loco`, and `loco-translate`, is written with.
 
 #ifndef LOCO_TOOLS_LOCO_COMMAND_H
 #define LOCO_TOOLS_LOCO_COMMAND_H
@@ -35,6 +35,12 @@ struct CommandInfo {
   std::unique_ptr<Command> (*make)();
 };
 
+/// Parses `words`, of which the first names the program, and runs the command.
+Exit runCommand(const CommandInfo &info, ArrayRef<const char *> words);
+
+void printVersion(raw_ostream &out);
+
+/// The commands of `loco`.
 std::vector<CommandInfo> &commands();
 
 /// A static one of these adds a command.

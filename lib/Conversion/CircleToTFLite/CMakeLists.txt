@@ -1,0 +1,2 @@
+loco_passes(Conversion/CircleToTFLite CircleToTFLite)
+loco_library(LocoCircleToTFLite PCH circle LINK LocoCircleDialect LocoTransforms)

@@ -1,0 +1,1 @@
+loco_library(LocoEditing PCH circle LINK LocoCircleDialect LocoFormats)

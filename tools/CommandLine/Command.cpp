@@ -1,0 +1,53 @@
+#include "Command.h"
+
+#include "loco/Support/Diagnostics.h"
+
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/Signals.h"
+
+#include <unistd.h>
+
+using namespace loco;
+
+std::vector<CommandInfo> &loco::commands() {
+  static std::vector<CommandInfo> all;
+  return all;
+}
+
+static cl::OptionCategory &category() {
+  static cl::OptionCategory options("Options");
+  return options;
+}
+
+cl::cat Command::shown() { return {category()}; }
+
+Exit loco::wrongUsage(const Twine &message) {
+  llvm::errs() << "loco: " << printable(message.str()) << " (see --help)\n";
+  return Exit::WrongUsage;
+}
+
+void loco::printVersion(raw_ostream &out) { out << "loco " LOCO_VERSION "\n"; }
+
+[[noreturn]] static void refuseForMemory(void *, const char *, bool) {
+  llvm::sys::RunInterruptHandlers(); // Removes a partly written output.
+  llvm::errs() << "loco: error: out of memory\n";
+  _exit(static_cast<int>(Exit::Refused));
+}
+
+Exit loco::runCommand(const CommandInfo &info, ArrayRef<const char *> words) {
+  llvm::install_bad_alloc_error_handler(refuseForMemory);
+  llvm::install_out_of_memory_new_handler();
+  const std::unique_ptr<Command> command = info.make();
+  const std::string example = "\nExample:\n  " + info.example.str() + "\n";
+  const cl::extrahelp help(example);
+  cl::HideUnrelatedOptions(category());
+  cl::SetVersionPrinter(printVersion);
+  if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), info.summary,
+                                   &llvm::errs()))
+    return Exit::WrongUsage;
+  // The process ends soon, and faster if the context is not taken apart first.
+  MLIRContext *context = makeContext().release();
+  llvm::BuryPointer(context);
+  return command->run(*context);
+}

@@ -1,0 +1,1 @@
+loco_executable(loco-translate LINK LocoCommandLine)
