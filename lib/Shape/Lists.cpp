@@ -5,11 +5,18 @@ using namespace loco;
 LogicalResult shape::reserveList(Inference &inference, Value itemDims, Value length, Type element) {
   const TensorType type = inference.type(itemDims);
   const std::optional<Ints> item = inference.ints(itemDims);
-  if (!item || type.getRank() != 1)
-    return inference.unranked(element);
   Shape dims{inference.scalar(length)};
   if (isKnown(dims.front()) && dims.front() < 0)
     return inference.fail("a list cannot have ", dims.front(), " items");
+  if (!item || type.getRank() != 1) {
+    auto written = inference.declared().empty()
+                       ? nullptr
+                       : dyn_cast<RankedTensorType>(inference.declared().front());
+    if (!written || written.getRank() == 0)
+      return inference.unranked(element);
+    dims.resize(written.getRank(), kUnknown);
+    return inference.result(dims, element);
+  }
   for (const int64_t dim : *item)
     dims.push_back(dim < 0 ? kUnknown : dim);
   return inference.result(dims, element);
@@ -29,6 +36,11 @@ LogicalResult shape::writeList(Inference &inference, Value list, Value written, 
   Shape dims(type.getShape());
   if (grows)
     dims.front() = kUnknown;
+  const TensorType item = inference.type(written);
+  for (int64_t back = 1; back < std::ssize(dims); ++back)
+    if (!item.hasRank() || back > item.getRank() ||
+        item.getShape().end()[-back] != dims.end()[-back])
+      dims.end()[-back] = kUnknown;
   return inference.result(dims, *element);
 }
 

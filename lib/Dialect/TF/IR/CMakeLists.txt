@@ -5,7 +5,4 @@ loco_tablegen(${folder}/TFEnums.td ${folder}/TFEnums.h.inc -gen-enum-decls)
 loco_tablegen(${folder}/TFEnums.td ${folder}/TFEnums.cpp.inc -gen-enum-defs)
 loco_sharded_ops(${folder}/TFOps 4 shards Shape/Lists.h Shape/Rules.h Shape/Signal.h)
 
-# Most code that reads tf ops also makes circle ops.
-loco_precompiled_header(tf ${mlir_headers} loco/Dialect/Circle/IR/CircleOps.h
-                        loco/Dialect/TF/IR/TFOps.h)
 loco_library(LocoTFDialect PCH tf SOURCES ${shards} LINK LocoShape)

@@ -1,0 +1,1 @@
+loco_library(LocoTFTransforms PCH tf LINK LocoTFDialect LocoTransforms)
