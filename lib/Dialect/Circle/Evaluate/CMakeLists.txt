@@ -1,0 +1,1 @@
+loco_library(LocoCircleEvaluate PCH circle LINK LocoCircleDialect LocoKernels)

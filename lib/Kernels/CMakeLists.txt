@@ -1,0 +1,1 @@
+loco_library(LocoKernels LINK LocoShape)
