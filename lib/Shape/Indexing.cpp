@@ -101,13 +101,21 @@ std::optional<ResolvedSlice> shape::resolveStridedSlice(ArrayRef<int64_t> input,
 static LogicalResult slicedResult(Inference &inference, Value input, const ResolvedSlice &slice) {
   if (failed(inference.result(slice.shape, inference.element(input))))
     return failure();
-  if (!inference.wantsInts() || slice.sizes.size() != 1 ||
-      !areKnown({slice.begins[0], slice.steps[0]}))
+  if (!inference.wantsInts() || !areKnown(slice.begins) || !areKnown(slice.steps))
     return success();
-  if (const std::optional<Ints> values = inference.ints(input))
-    inference.setInts(llvm::map_to_vector(llvm::seq(slice.sizes[0]), [&](int64_t i) {
-      return (*values)[slice.begins[0] + (i * slice.steps[0])];
-    }));
+  const std::optional<Ints> values = inference.ints(input);
+  Ints picked(ShapedType::getNumElements(slice.sizes));
+  if (!values || picked.empty())
+    return success();
+  Shape strides = stridesOf(inference.type(input).getShape());
+  const int64_t *first = values->data();
+  for (auto [stride, begin, step] : llvm::zip_equal(strides, slice.begins, slice.steps)) {
+    first += begin * stride;
+    stride *= step;
+  }
+  copyStrided(reinterpret_cast<char *>(picked.data()), reinterpret_cast<const char *>(first),
+              sizeof(int64_t), slice.sizes, strides);
+  inference.setInts(picked);
   return success();
 }
 

@@ -1,6 +1,10 @@
 #include "Command.h"
 
+#include "loco/Report/Statistics.h"
 #include "loco/Support/Diagnostics.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace loco;
 
@@ -26,6 +30,7 @@ private:
                                  cl::desc("Leaves out a rewrite of the default pipeline")};
   cl::list<std::string> enabled{"enable", shown(), cl::value_desc("REWRITE"), cl::CommaSeparated,
                                 cl::desc("Adds a rewrite that is off by default")};
+  cl::opt<bool> quiet{"quiet", shown(), cl::desc("Prints no summary of what optimising gained")};
   ModelFlags modelFlags;
 };
 
@@ -35,14 +40,46 @@ const CommandRegistration<Convert>
 
 } // namespace
 
+/// The bytes of a file, or of all files in a folder.
+static int64_t sizeOnDisk(StringRef path) {
+  namespace fs = llvm::sys::fs;
+  uint64_t total = 0, size = 0;
+  if (!fs::is_directory(path))
+    return fs::file_size(path, size) ? 0 : static_cast<int64_t>(size);
+  std::error_code error;
+  for (fs::recursive_directory_iterator entry(path, error, /*follow_symlinks=*/false), end;
+       !error && entry != end; entry.increment(error))
+    total += fs::is_regular_file(entry->path()) && !fs::file_size(entry->path(), size) ? size : 0;
+  return static_cast<int64_t>(total);
+}
+
+static void printSummary(const ModelCost &before, int64_t sizeBefore, const ModelCost &after,
+                         int64_t sizeAfter) {
+  llvm::errs() << llvm::formatv("operators {0} -> {1}, size {2} -> {3}, multiply-adds {4} -> {5}, "
+                                "peak memory {6} -> {7}\n",
+                                before.layers.size(), after.layers.size(), formatBytes(sizeBefore),
+                                formatBytes(sizeAfter), formatCount(before.multiplyAdds),
+                                formatCount(after.multiplyAdds), formatBytes(before.peakBytes),
+                                formatBytes(after.peakBytes))
+                      .str();
+}
+
 LogicalResult Convert::compile(ModuleOp module, Format format) {
   if (failed(lowerTo(module, emit)))
     return failure();
   if (onlyLower || emit != Stage::Circle)
-    return success();
-  return optimize(module,
-                  {format == Format::Circle ? circle::Target::Circle : circle::Target::TFLite,
-                   disabled, enabled});
+    return saveModel(module, output, format);
+  // The output may replace the input.
+  const int64_t sizeBefore = sizeOnDisk(model);
+  const ModelCost before = quiet ? ModelCost() : costOf(module);
+  const OptimizeOptions options{format == Format::Circle ? circle::Target::Circle
+                                                         : circle::Target::TFLite,
+                                disabled, enabled};
+  if (failed(optimize(module, options)) || failed(saveModel(module, output, format)))
+    return failure();
+  if (!quiet)
+    printSummary(before, sizeBefore, costOf(module), sizeOnDisk(output));
+  return success();
 }
 
 Exit Convert::run(MLIRContext &context) {
@@ -57,6 +94,5 @@ Exit Convert::run(MLIRContext &context) {
 
   const ModelDiagnosticHandler handler(&context, model);
   const ModuleOp module = loadModel(&context, model, *options).release();
-  return exitFor(success(module && succeeded(compile(module, *format)) &&
-                         succeeded(saveModel(module, output, *format))));
+  return module ? exitFor(compile(module, *format)) : Exit::Refused;
 }

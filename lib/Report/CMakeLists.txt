@@ -1,0 +1,1 @@
+loco_library(LocoReport PCH circle LINK LocoCircleDialect LocoCOpDialect)
