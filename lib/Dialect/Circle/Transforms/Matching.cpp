@@ -94,6 +94,8 @@ bool circle::takesActivation(Operation *op, Target target) {
 
 void circle::setActivation(Operation *op, Activation activation) {
   withActivation(op, [&](auto typed) { typed.setFusedActivationFunction(activation); });
+  if (isa<TransposeConvOp>(op))
+    forgetVersion(op);
 }
 
 bool circle::isUnaryElementwise(Operation *op) {

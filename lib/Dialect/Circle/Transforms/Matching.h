@@ -62,6 +62,8 @@ Activation activationOf(Operation *op);
 /// Whether every runtime of `target` applies an activation that is fused into `op`.
 bool takesActivation(Operation *op, Target target);
 void setActivation(Operation *op, Activation activation);
+/// Lets the writer work out the operator's version, because the one of its file may now be too low.
+inline void forgetVersion(Operation *op) { op->removeDiscardableAttr("circle.version"); }
 
 /// Ops with one operand, and ops whose operands all broadcast, that work element by element.
 bool isUnaryElementwise(Operation *op);

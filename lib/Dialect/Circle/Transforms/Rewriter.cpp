@@ -213,6 +213,7 @@ void Rewriter::fuse(Operation *op, Value value) {
 void Rewriter::setOperand(Operation *op, unsigned index, Value value) {
   if (index == op->getNumOperands()) {
     op->insertOperands(index, value);
+    forgetVersion(op);
   } else {
     own(op->getOperand(index));
     op->setOperand(index, value);
@@ -251,10 +252,14 @@ bool Rewriter::fold(Operation *op) {
   Operation *copy = insert(op->clone());
   const SmallVector<Value, 1> values = settle(copy);
   clearInsertionPoint();
+  if (!values.front().getDefiningOp<ConstOp>()) {
+    // Not as an orphan, which would queue `op` again.
+    copy->erase();
+    return false;
+  }
   for (const Value value : values)
     own(value);
-  const bool hasFolded = values.front().getDefiningOp<ConstOp>() &&
-                         llvm::equal(op->getResults(), values,
+  const bool hasFolded = llvm::equal(op->getResults(), values,
                                      [](Value result, Value value) {
                                        return elementOf(result) == elementOf(value);
                                      }) &&
