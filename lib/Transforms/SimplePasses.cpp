@@ -20,9 +20,8 @@ namespace {
 
 struct SqueezeShape : loco::impl::SqueezeShapePassBase<SqueezeShape> {
   void runOnOperation() override {
-    GraphBuilder builder(&getContext());
     getOperation().walk([&](Operation *op) {
-      if (op->hasTrait<Squeezes>() && failed(builder.refine(op)))
+      if (op->hasTrait<Squeezes>() && failed(GraphBuilder(&getContext()).refine(op)))
         signalPassFailure();
     });
   }
