@@ -1,88 +1,14 @@
-// Convolutions and pools take over the padding, dilation and cropping around them, and change
-// places with their neighbours where that is less work.
+// Convolutions and pools take over the padding, dilation and cropping around them.
 
 #include "Activations.h"
 #include "Boxes.h"
 #include "Rewrites.h"
+#include "Sliding.h"
 
 #include "loco/Shape/Window.h"
 
 using namespace loco;
 using namespace loco::circle;
-
-namespace {
-using Pair = std::array<int64_t, 2>;
-
-/// The options of a convolution or a pool, by height and width.
-struct Sliding {
-  Pair size, stride, dilation;
-  Padding padding;
-
-  /// None for another op, or if the ranks or the filter's size are not known.
-  static std::optional<Sliding> of(Operation *op);
-  void store(Operation *op) const;
-
-  bool isPointwise() const { return size == Pair{1, 1}; }
-  bool isStrided() const { return stride != Pair{1, 1}; }
-  int64_t span(int axis) const { return ((size[axis] - 1) * dilation[axis]) + 1; }
-};
-} // namespace
-
-std::optional<Sliding> Sliding::of(Operation *op) {
-  if (!isa_and_present<Conv2DOp, DepthwiseConv2DOp, MaxPool2DOp, AveragePool2DOp>(op) ||
-      !hasRank(op->getOperand(0), 4) || !hasRank(op->getResult(0), 4))
-    return std::nullopt;
-  return llvm::TypeSwitch<Operation *, std::optional<Sliding>>(op)
-      .Case<Conv2DOp, DepthwiseConv2DOp>([](auto conv) -> std::optional<Sliding> {
-        if (!isStatic(conv.getFilter()))
-          return std::nullopt;
-        return Sliding{{dimsOf(conv.getFilter())[1], dimsOf(conv.getFilter())[2]},
-                       {conv.getStrideH(), conv.getStrideW()},
-                       {conv.getDilationHFactor(), conv.getDilationWFactor()},
-                       conv.getPadding()};
-      })
-      .Case<MaxPool2DOp, AveragePool2DOp>([](auto pool) {
-        return Sliding{{pool.getFilterHeight(), pool.getFilterWidth()},
-                       {pool.getStrideH(), pool.getStrideW()},
-                       {1, 1},
-                       pool.getPadding()};
-      });
-}
-
-void Sliding::store(Operation *op) const {
-  llvm::TypeSwitch<Operation *>(op).Case<Conv2DOp, DepthwiseConv2DOp, MaxPool2DOp, AveragePool2DOp>(
-      [&](auto typed) {
-        typed.setPadding(padding);
-        typed.setStrideH(stride[0]);
-        typed.setStrideW(stride[1]);
-        if constexpr (requires { typed.getFilter(); }) {
-          typed.setDilationHFactor(dilation[0]);
-          typed.setDilationWFactor(dilation[1]);
-        }
-      });
-}
-
-/// `model` on `input`, with its other operands and what `adjust` changes.
-static Value remakeOn(Rewriter &rewriter, Operation *model, Value input,
-                      function_ref<void(Operation *)> adjust = nullptr) {
-  SmallVector<Value, 3> operands(model->getOperands());
-  operands.front() = input;
-  return rewriter.remake(model, operands, adjust)->getResult(0);
-}
-
-/// `conv` with `window`, on `input` with `pads` (top, bottom, left, right) of zeros around it.
-static Value remakePadded(Rewriter &rewriter, Operation *conv, Value input, ArrayRef<int64_t> pads,
-                          Sliding window) {
-  if (llvm::count(pads, 0) != 4)
-    input = rewriter.make<PadOp>(
-        input, rewriter.ints({0, 0, pads[0], pads[1], pads[2], pads[3], 0, 0}, {4, 2}));
-  window.padding = Padding::Valid;
-  return remakeOn(rewriter, conv, input, [&](Operation *op) { window.store(op); });
-}
-
-//===----------------------------------------------------------------------===//
-// Padding, dilation, groups and cropping
-//===----------------------------------------------------------------------===//
 
 /// Whether what `pad` fills with counts for nothing in `op`, as the cells of SAME padding do.
 static bool isNeutralFill(Operation *pad, Operation *op) {
@@ -211,144 +137,9 @@ static bool fuseCrop(Operation *op, Rewriter &rewriter) {
   });
 }
 
-//===----------------------------------------------------------------------===//
-// Strides move up
-//===----------------------------------------------------------------------===//
-
-static bool isAlongSpace(Value operand) {
-  return !isRanked(operand) ||
-         !llvm::all_of(dimsOf(operand).drop_back(rankOf(operand) != 0).take_back(2),
-                       [](int64_t dim) { return dim == 1; });
-}
-
-/// The multiply-adds for each element of `value` that are spent on it alone, in convolutions that
-/// could skip pixels.
-static int64_t skippableWork(Value value, int depth) {
-  Operation *op = value.getDefiningOp();
-  if (!op || !isPlainF32(value))
-    return 0;
-  if (isa<Conv2DOp, DepthwiseConv2DOp>(op)) {
-    const std::optional<Sliding> window = Sliding::of(op);
-    const bool canSkip = window && !window->isStrided() && isPlainF32(op->getOperand(1)) &&
-                         areKnown(dimsOf(op->getOperand(0)).drop_front());
-    return canSkip ? estimatedElements(op->getOperand(1)) / std::max<int64_t>(lastDim(value), 1)
-                   : 0;
-  }
-  if (depth == 0 || !(isUnaryElementwise(op) || isBroadcasting(op)))
-    return 0;
-  int64_t work = 0;
-  for (const Value operand : op->getOperands()) {
-    if (!isAlongSpace(operand))
-      continue;
-    if (operand.getType() != value.getType())
-      return 0;
-    work += operand.hasOneUse() ? skippableWork(operand, depth - 1) : 0;
-  }
-  return work;
-}
-
-/// Only the pixels of `value` whose coordinates are multiples of `stride`.
-static Value subsample(Rewriter &rewriter, Value value, Pair stride, int depth, bool isSole) {
-  Operation *op = value.getDefiningOp();
-  if (!isSole || skippableWork(value, depth) == 0)
-    return rewriter.make<MaxPool2DOp>(value, Padding::Valid, stride[0], stride[1], 1, 1);
-  std::optional<Sliding> window = Sliding::of(op);
-  if (!window) {
-    const auto operands = llvm::map_to_vector<2>(op->getOperands(), [&](Value operand) {
-      return isAlongSpace(operand)
-                 ? subsample(rewriter, operand, stride, depth - 1, operand.hasOneUse())
-                 : operand;
-    });
-    return rewriter.remake(op, operands)->getResult(0);
-  }
-  Shape pads;
-  for (const int axis : {0, 1}) {
-    const int64_t front = window->padding == Padding::Same ? (window->span(axis) - 1) / 2 : 0;
-    const int64_t last = (dimsOf(value)[axis + 1] - 1) / stride[axis] * stride[axis];
-    const int64_t reach = last + window->span(axis) - front;
-    pads.append({front, std::max<int64_t>(reach - dimsOf(op->getOperand(0))[axis + 1], 0)});
-  }
-  window->stride = stride;
-  return remakePadded(rewriter, op, op->getOperand(0), pads, *window);
-}
-
-/// Where only strided 1x1 convolutions read a value, the ops before it skip the unread pixels.
-static bool hoistStride(Conv2DOp op, Rewriter &rewriter) {
-  // Below this, the copies that skipping may need cost more than it saves.
-  constexpr int64_t kLeastWork = 32;
-  constexpr int kDepth = 4;
-  const Value input = op.getInput();
-  std::optional<Sliding> window = Sliding::of(op);
-  if (!window || !window->isStrided() || !areKnown(dimsOf(input).drop_front()))
-    return false;
-  SmallVector<Operation *, 2> readers;
-  for (OpOperand &use : input.getUses()) {
-    const std::optional<Sliding> other = Sliding::of(use.getOwner());
-    if (!other || !isa<Conv2DOp>(use.getOwner()) || use.getOperandNumber() != 0 ||
-        !other->isPointwise() || other->stride != window->stride ||
-        !isPlainF32(use.getOwner()->getOperand(1)) || std::ssize(readers) == kReach)
-      return false;
-    readers.push_back(use.getOwner());
-  }
-  return skippableWork(input, kDepth) >= kLeastWork && rewriter.apply(input.getDefiningOp(), [&] {
-    const Value pixels = subsample(rewriter, input, window->stride, kDepth, true);
-    window->stride = {1, 1};
-    for (Operation *reader : readers) {
-      window->store(reader);
-      rewriter.setOperand(reader, 0, pixels);
-    }
-  });
-}
-
-//===----------------------------------------------------------------------===//
-// Mixing channels and mixing pixels commute
-//===----------------------------------------------------------------------===//
-
-static bool mixesOnlyChannels(Operation *op) {
-  const std::optional<Sliding> window = Sliding::of(op);
-  return window && isa<Conv2DOp>(op) && window->isPointwise() && !window->isStrided() &&
-         llvm::all_of(op->getOperands().take_front(2), isPlainF32) && isPlainF32(op->getResult(0));
-}
-
-/// Whether each pixel of the result is a mean of input pixels, so that a bias passes through.
-static bool mixesOnlyPixels(Operation *op) {
-  if (!isa_and_present<AveragePool2DOp, ResizeBilinearOp, ResizeNearestNeighborOp, MeanOp>(op) ||
-      !isPlainF32(op->getOperand(0)) || !keepsElements(op) || !hasRank(op->getResult(0), 4))
-    return false;
-  return !isa<MeanOp>(op) || reducedAxes(op) == Ints{1, 2};
-}
-
-/// Swaps a 1x1 convolution with an average pool, a mean or a resize, so that the convolution meets
-/// fewer pixels, or else the other op fewer channels.
-static bool swapPointwise(Operation *second, Rewriter &rewriter) {
-  Operation *first = second->getOperand(0).getDefiningOp();
-  const bool convIsLast = isa<Conv2DOp>(second);
-  Operation *conv = convIsLast ? second : first, *mixer = convIsLast ? first : second;
-  if (!mixesOnlyPixels(mixer) || !mixesOnlyChannels(conv) || !first->hasOneUse() ||
-      activationOf(first) != Activation::None || !isClamp(activationOf(second)))
-    return false;
-  const ArrayRef<int64_t> before = dimsOf(first->getOperand(0)),
-                          after = dimsOf(second->getResult(0));
-  if (!areKnown(before.drop_front()) || !areKnown(after.drop_front()))
-    return false;
-  const int64_t pixelsBefore = before[1] * before[2], pixelsAfter = after[1] * after[2];
-  const Activation activation = activationOf(second);
-  const bool pays = convIsLast ? pixelsBefore <= pixelsAfter && after[3] < before[3] &&
-                                     (activation == Activation::None || isa<AveragePool2DOp>(mixer))
-                               : pixelsAfter < pixelsBefore;
-  return pays && rewriter.replaceWith(second, [&] {
-    const Value middle = remakeOn(rewriter, second, first->getOperand(0),
-                                  [](Operation *op) { setActivation(op, Activation::None); });
-    return remakeOn(rewriter, first, middle, [&](Operation *op) { setActivation(op, activation); });
-  });
-}
-
 void circle::addConvolutionRewrites(RewriteList &list) {
   list.add<Conv2DOp, DepthwiseConv2DOp, MaxPool2DOp>("fuse-pad", fusePad);
   list.add<BatchToSpaceNdOp>("recognize-dilation", recognizeDilation);
   list.add<Conv2DOp>("make-depthwise", groupsToDepthwise);
   list.add<SliceOp, StridedSliceOp>("fuse-crop", fuseCrop);
-  list.add<Conv2DOp>("hoist-stride", hoistStride, Phase::Refine);
-  list.add<Conv2DOp, AveragePool2DOp, ResizeBilinearOp, ResizeNearestNeighborOp, MeanOp>(
-      "swap-pointwise", swapPointwise, Phase::Refine);
 }

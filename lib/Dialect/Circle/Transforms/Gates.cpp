@@ -31,6 +31,31 @@ static std::optional<Cubic> multiply(const Cubic &a, const Cubic &b) {
   return product;
 }
 
+/// The factor, if `layer` is `other` with all its weights and biases scaled by one. A converter
+/// leaves such a pair where it has folded a scale into a layer that has a second user.
+static std::optional<double> ratioOf(FullyConnectedOp layer, FullyConnectedOp other) {
+  if (!isPlainArithmetic(other) || layer.getInput() != other.getInput() ||
+      layer->getPropertiesAsAttribute() != other->getPropertiesAsAttribute() ||
+      !llvm::equal(layer->getOperandTypes(), other->getOperandTypes()))
+    return std::nullopt;
+  std::optional<double> ratio;
+  for (auto [mine, theirs] :
+       llvm::drop_begin(llvm::zip_equal(layer->getOperands(), other->getOperands()))) {
+    if (!isPresent(mine))
+      continue;
+    if (!isPlainF32(mine) || !Constant::of(mine) || !Constant::of(theirs))
+      return std::nullopt;
+    const Tensor scaled = Constant::of(mine).tensor(), plain = Constant::of(theirs).tensor();
+    for (auto [a, b] : llvm::zip_equal(scaled.values<float>(), plain.values<float>())) {
+      if (!ratio && b != 0)
+        ratio = double{a} / b;
+      if (!isClose(a, b * ratio.value_or(0)))
+        return std::nullopt;
+    }
+  }
+  return ratio;
+}
+
 static std::optional<Cubic> cubicOf(Value value, Value x, int depth);
 
 /// What `op` computes from `x`, before any fused activation.
@@ -62,7 +87,12 @@ static std::optional<Cubic> cubicOf(Value value, Value x, int depth) {
   if (const std::optional<double> number = uniformValue(value); number && broadcastsInto(value, x))
     return Cubic{*number};
   Operation *op = value.getDefiningOp();
-  return isPlainArithmetic(op) ? cubicOf(op, x, depth) : std::nullopt;
+  if (!isPlainArithmetic(op))
+    return std::nullopt;
+  if (auto layer = dyn_cast<FullyConnectedOp>(op))
+    if (const std::optional<double> ratio = ratioOf(layer, x.getDefiningOp<FullyConnectedOp>()))
+      return Cubic{0, *ratio};
+  return cubicOf(op, x, depth);
 }
 
 static constexpr int kCubicDepth = 5;
@@ -107,9 +137,7 @@ static bool replaceGated(MulOp op, function_ref<bool(const Gated &)> replace) {
   return llvm::any_of(llvm::seq(2), [&](int side) {
     const Value x = product.factors[side];
     const std::optional<Gated> gated =
-        x.hasOneUse() || !isPlainF32(x)
-            ? std::nullopt
-            : gatedBy(x, product.factors[1 - side], product.coefficient);
+        !isPlainF32(x) ? std::nullopt : gatedBy(x, product.factors[1 - side], product.coefficient);
     return gated && replace(*gated);
   });
 }

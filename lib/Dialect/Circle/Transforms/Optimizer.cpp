@@ -23,8 +23,9 @@ RewriteList &circle::knownRewrites() {
     for (auto *addFamily :
          {addRedundancyRewrites, addReshapeRewrites, addSliceRewrites, addGateRewrites,
           addNormRewrites, addActivationRewrites, addAffineRewrites, addArithmeticRewrites,
-          addConvolutionRewrites, addMatrixRewrites, addLayoutRewrites, addCustomOpRewrites,
-          addBackEndRewrites, addOptionalRewrites, addLstmRewrites, addScheduleRewrites})
+          addConvolutionRewrites, addWorkRewrites, addMatrixRewrites, addLayoutRewrites,
+          addCustomOpRewrites, addBackEndRewrites, addOptionalRewrites, addLstmRewrites,
+          addScheduleRewrites})
       addFamily(list);
     return list;
   }();

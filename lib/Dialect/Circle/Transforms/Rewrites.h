@@ -16,6 +16,7 @@ void addActivationRewrites(RewriteList &list);
 void addAffineRewrites(RewriteList &list);
 void addArithmeticRewrites(RewriteList &list);
 void addConvolutionRewrites(RewriteList &list);
+void addWorkRewrites(RewriteList &list);
 void addMatrixRewrites(RewriteList &list);
 void addLayoutRewrites(RewriteList &list);
 void addCustomOpRewrites(RewriteList &list);
