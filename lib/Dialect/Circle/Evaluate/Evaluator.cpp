@@ -2,7 +2,7 @@
 
 #include "Table.h"
 
-#include "loco/Kernels/Elementwise.h"
+#include "loco/Kernels/Quantization.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -15,6 +15,8 @@ Table::Table() {
   addLayoutKernels(*this);
   addIndexingKernels(*this);
   addReductionKernels(*this);
+  addLayerKernels(*this);
+  addNetworkKernels(*this);
 }
 
 void Table::insert(TypeID op, Passing passing, std::function<Error(Operation *, Call &)> run) {
@@ -66,7 +68,8 @@ namespace {
 /// Tells a rule the operands as they are.
 class ActualFacts : public Facts {
 public:
-  ActualFacts(Operation *op, ArrayRef<Tensor> operands) : operands(operands), read(operands.size()) {
+  ActualFacts(Operation *op, ArrayRef<Tensor> operands)
+      : operands(operands), read(operands.size()) {
     for (OpOperand &operand : op->getOpOperands())
       indices.try_emplace(operand.get(), operand.getOperandNumber());
   }
@@ -95,15 +98,19 @@ public:
   /// The type that stands in for `type`.
   RankedTensorType passed(RankedTensorType type) const {
     const DType dtype = dtypeOf(type), substitute = substituteFor(dtype);
+    if (passing == Passing::Reals && isQuantized(type))
+      return type.clone(elementType(type.getContext(), DType::F32));
     if (substitute == dtype || isQuantized(type))
       return type;
     return type.clone(elementType(type.getContext(), substitute));
   }
 
-  Tensor pass(const Tensor &tensor) {
+  llvm::Expected<Tensor> pass(const Tensor &tensor) {
     const RankedTensorType type = tensor ? passed(tensor.type()) : nullptr;
     if (type == tensor.type())
       return tensor;
+    if (isQuantized(tensor.type()))
+      return kernels::dequantize(tensor);
     if (tensor.dtype() != DType::String)
       return kernels::convert(tensor, dtypeOf(type));
     numbers.try_emplace("", 0); // Padding is the empty string.
@@ -112,9 +119,15 @@ public:
                             }));
   }
 
-  Tensor restore(const Tensor &tensor, Type element) const {
+  llvm::Expected<Tensor> restore(const Tensor &tensor, Type element) const {
+    if (passing == Passing::Reals && isQuantized(element)) {
+      Tensor stored = Tensor::allocate(tensor.type().clone(element));
+      if (Error error = kernels::quantize(tensor, stored))
+        return error;
+      return stored;
+    }
     if (dtypeOf(element) != DType::String)
-      return llvm::cantFail(kernels::convert(tensor, element));
+      return kernels::convert(tensor, element);
     return Tensor::fromStrings(tensor.type().clone(element),
                                llvm::map_to_vector(tensor.toInts(), [&](int64_t number) {
                                  return numbers.begin()[number].first;
@@ -173,7 +186,10 @@ static Error runTranslated(Evaluator &evaluator, Operation *op, const Kernel &ke
                            MutableArrayRef<Tensor> operands, ArrayRef<RankedTensorType> types,
                            SmallVectorImpl<Tensor> &results) {
   Translation translation(kernel.passing);
-  auto passed = llvm::map_to_vector<4>(operands, [&](auto &each) { return translation.pass(each); });
+  SmallVector<Tensor, 4> passed;
+  for (const Tensor &operand : operands)
+    if (Error error = translation.pass(operand).moveInto(passed.emplace_back()))
+      return error;
   const auto passedTypes =
       llvm::map_to_vector<1>(types, [&](auto type) { return translation.passed(type); });
   const auto isWhole = [](Type type) { return bitWidth(dtypeOf(type)) >= 8; };
@@ -186,7 +202,8 @@ static Error runTranslated(Evaluator &evaluator, Operation *op, const Kernel &ke
   results = call.takeResults();
   for (auto [result, type] : llvm::zip_equal(results, types))
     if (result.type().getElementType() != type.getElementType())
-      result = translation.restore(result, type.getElementType());
+      if (Error error = translation.restore(result, type.getElementType()).moveInto(result))
+        return error;
   if (kernel.passing == Passing::AsStored)
     llvm::move(passed, operands.begin());
   return kernels::ok();

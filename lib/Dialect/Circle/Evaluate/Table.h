@@ -63,6 +63,8 @@ enum class Passing : uint8_t {
   Floats,
   /// So are narrow integers that are not quantized, to i32 or i64; and strings are numbered.
   Numbers,
+  /// Narrow floats and quantized numbers become f32, for ops that TFLite has no kernel of.
+  Reals,
 };
 
 struct Kernel {
@@ -99,6 +101,8 @@ void addElementwiseKernels(Table &table);
 void addLayoutKernels(Table &table);
 void addIndexingKernels(Table &table);
 void addReductionKernels(Table &table);
+void addLayerKernels(Table &table);
+void addNetworkKernels(Table &table);
 
 /// The part of its input that a slice or a strided slice of this result shape picks.
 kernels::Box boxOf(Operation *op, ArrayRef<int64_t> input, ArrayRef<Tensor> operands,

@@ -1,0 +1,1 @@
+loco_library(LocoNpy LINK LocoCore)

@@ -1,0 +1,1 @@
+loco_library(LocoInterpreter PCH circle LINK LocoCircleEvaluate LocoCOpDialect)

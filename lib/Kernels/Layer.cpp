@@ -1,0 +1,198 @@
+// How a layer's numbers are coded on their way into and out of its sums.
+
+#include "Contraction.h"
+#include "Simd.h"
+
+#include <cmath>
+
+using namespace loco;
+using namespace loco::kernels;
+
+struct Layer::Plan {
+  void runHybrid(const Tensor &input, Tensor &out) const;
+  void runBytes(const Tensor &input, Tensor &out) const;
+  template <typename T>
+  void runExactly(const Tensor &input, Tensor &out) const;
+  Error prepareRescaling(Type input, Type out);
+
+  LayerOptions options;
+  Interval range;
+  int64_t batches;
+  std::optional<Contraction> contraction;
+  /// A bias that is not part of the sums.
+  SmallVector<float> floatBias;
+  Shape wideBias;
+  /// For each channel: the filter's scale, or for quantized results what takes a sum to them.
+  std::vector<double> scales;
+  std::vector<int32_t> mantissas, shifts;
+};
+
+void Layer::Plan::runHybrid(const Tensor &input, Tensor &out) const {
+  const int64_t length = input.size() / batches, channels = contraction->channels();
+  Tensor rounded = allocateAs(input, input.shape(), DType::I16);
+  const auto steps = llvm::map_to_vector(llvm::seq(batches), [&](int64_t batch) {
+    return quantizeRow(input.values<float>().slice(batch * length, length), options.isAsymmetric,
+                       rounded.mutableData<int16_t>() + (batch * length));
+  });
+  contraction->multiply(rounded, [&](int64_t first, int64_t count, const int32_t *sums) {
+    float *results = out.mutableData<float>() + (first * channels);
+    for (int64_t row = first; row < first + count; ++row) {
+      const float step = steps[row / (contraction->rowCount() / batches)];
+      for (int64_t channel = 0; channel < channels; ++channel) {
+        const float scale = step * static_cast<float>(scales[channel]);
+        *results++ = std::clamp((static_cast<float>(*sums++) * scale) + floatBias[channel],
+                                range.lowest, range.highest);
+      }
+    }
+  });
+}
+
+void Layer::Plan::runBytes(const Tensor &input, Tensor &out) const {
+  const Grid grid(out);
+  const auto [lowest, highest] = grid.limitsFor(range);
+  const simd::Rescaling how{mantissas.data(), shifts.data(), contraction->channels(),
+                            grid.zero,        lowest,        highest};
+  contraction->multiply(cantFail(centred(input)), [&](int64_t first, int64_t count, auto *sums) {
+    simd::routines().rescale(sums, count, how, out.mutableData<uint8_t>() + (first * how.channels));
+  });
+}
+
+/// Sums in 64 bits. The two bytes of a 16-bit input are multiplied apart, so that 32 bits suffice.
+template <typename T>
+void Layer::Plan::runExactly(const Tensor &input, Tensor &out) const {
+  const int64_t channels = contraction->channels();
+  const bool isWide = input.dtype() == DType::I16;
+  Shape totals(out.size());
+  const auto add = [&](const Tensor &part, int64_t weight) {
+    contraction->multiply(part, [&](int64_t first, int64_t count, const int32_t *sums) {
+      for (int64_t i = 0; i < count * channels; ++i)
+        totals[(first * channels) + i] += sums[i] * weight;
+    });
+  };
+  Tensor low = cantFail(centred(input));
+  if (isWide) {
+    Tensor high = Tensor::allocate(low.type());
+    cantFail(mapEach<int16_t>(low, high, [](int16_t x) { return x >> 8; }));
+    cantFail(mapEach<int16_t>(low, low, [](int16_t x) { return x & 0xFF; }));
+    add(high, 256);
+  }
+  add(low, 1);
+  if constexpr (std::is_same_v<T, int32_t>) {
+    llvm::copy(totals, out.mutableData<T>());
+    return;
+  }
+  const Grid grid(out);
+  const Limits limits = grid.limitsFor(range);
+  for (int64_t row = 0; row < out.size(); row += channels) {
+    for (int64_t channel = 0; channel < channels; ++channel) {
+      const int64_t total = kAdd(totals[row + channel], wideBias[channel]);
+      const Multiplier multiplier(mantissas[channel], shifts[channel]);
+      int64_t value = 0;
+      if (options.roundsOnce)
+        value = grid.afterSteps(static_cast<double>(total) * scales[channel]);
+      else if (isWide && !options.hasNarrowSums)
+        value = multiplier.wide(total) + grid.zero;
+      else
+        value = int64_t{multiplier(static_cast<int32_t>(total))} + grid.zero;
+      out.mutableData<T>()[row + channel] = limits.clamp(value);
+    }
+  }
+}
+
+Error Layer::Plan::prepareRescaling(Type input, Type out) {
+  if (dtypeOf(out) == DType::I32)
+    return checkGrids(input);
+  if (Error error = checkGrids({input, out}))
+    return error;
+  const float from = Grid(input).scale, to = Grid(out).scale;
+  for (double &scale : scales) {
+    scale = (options.multipliesScalesAsFloats ? from * static_cast<float>(scale) : from * scale) /
+            double{to};
+    if (!std::isfinite(scale) || scale < 0)
+      return invalid("a scale of the weights is negative or not finite");
+    const Multiplier multiplier = Multiplier::of(scale);
+    mantissas.push_back(multiplier.mantissa);
+    shifts.push_back(std::min(multiplier.shift, 31));
+  }
+  mantissas.resize(llvm::alignTo(scales.size(), simd::routines().panel));
+  shifts.resize(mantissas.size());
+  return ok();
+}
+
+/// The filter as f32 or as centred i16, with its axes in the order of `axes`.
+static llvm::Expected<Tensor> workingFilter(Tensor filter, ArrayRef<int64_t> axes, bool isHybrid) {
+  const QuantType quant = quantizationOf(filter.type());
+  if (isHybrid && filter.dtype() == DType::U8 && llvm::count(quant.getZeroPoints(), 0)) {
+    // Early converters stored signed weights in unsigned tensors.
+    const Type element = elementType(quant.getContext(), DType::I8);
+    filter = filter.withType(
+        filter.type().clone(QuantType::get(element, quant.getScales(), {}, quant.getAxis())));
+  }
+  llvm::Expected<Tensor> working = quant ? centred(filter) : dequantize(filter);
+  return !working || llvm::is_sorted(axes) ? std::move(working) : transposed(*working, axes);
+}
+
+llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filter,
+                                     const Tensor &bias, RankedTensorType out,
+                                     const LayerOptions &options) {
+  const bool isReal = dtypeOf(input) == DType::F32;
+  const QuantType quant = quantizationOf(filter.type());
+  if ((quant ? bitWidth(filter.dtype()) > 8 : !isReal || filter.dtype() != DType::F32) ||
+      (isReal ? dtypeOf(out) != DType::F32 : !isNarrow(dtypeOf(input))) ||
+      (bias && (isReal ? bias.dtype() != DType::F32 : !isInteger(bias.dtype()))))
+    return unsupported();
+  llvm::Expected<Interval> range = intervalOf(options.activation);
+  if (!range)
+    return range.takeError();
+  llvm::Expected<Tensor> weights = workingFilter(filter, options.filterAxes, isReal && quant);
+  if (!weights)
+    return weights.takeError();
+
+  auto plan = std::make_shared<Plan>(Plan{options, *range, input.getDimSize(0)});
+  const size_t channels = out.getShape().back();
+  if (bias && bias.size() != weights->dim(0))
+    return invalid("the bias must have one element for each output channel");
+  if (quant) {
+    if (quant.isPerAxis() && quant.getAxis() != options.filterAxes.front())
+      return invalid("the weights must have one scale, or one for each output channel");
+    plan->scales.assign(quant.getScales().begin(), quant.getScales().end());
+    plan->scales.resize(channels, plan->scales.front());
+  }
+  Tensor summed = bias;
+  if (isReal && quant) {
+    plan->floatBias.assign(std::exchange(summed, {}).values<float>());
+    plan->floatBias.resize(channels);
+  } else if (!isReal) {
+    if (Error error = plan->prepareRescaling(input, out))
+      return error;
+    if (bias && dtypeOf(input) == DType::I16) {
+      plan->options.hasNarrowSums = bias.dtype() == DType::I32;
+      plan->wideBias = std::exchange(summed, {}).toInts();
+    }
+    plan->wideBias.resize(channels);
+    summed = summed ? convert(summed, DType::I32) : summed;
+  }
+  if (out.getNumElements())
+    plan->contraction.emplace(input.getShape(), *weights, summed, out.getShape(), options);
+  Layer layer;
+  layer.plan = std::move(plan);
+  return layer;
+}
+
+void Layer::run(const Tensor &input, Tensor &out) const {
+  if (!plan->contraction)
+    return;
+  if (input.dtype() == DType::F32 && plan->scales.empty())
+    plan->contraction->multiply(input, plan->range, out.mutableData<float>());
+  else if (input.dtype() == DType::F32)
+    plan->runHybrid(input, out);
+  else if (out.dtype() == DType::I32)
+    plan->runExactly<int32_t>(input, out);
+  else if (elementBytes(input) == 1 && elementBytes(out) == 1 && !plan->options.roundsOnce)
+    plan->runBytes(input, out);
+  else
+    cantFail(visitNarrow(out.dtype(), [&]<typename T>(T) {
+      plan->runExactly<T>(input, out);
+      return ok();
+    }));
+}

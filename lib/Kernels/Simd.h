@@ -1,0 +1,51 @@
+// The inner loops that are compiled once for each kind of vector unit.
+
+#ifndef LOCO_LIB_KERNELS_SIMD_H
+#define LOCO_LIB_KERNELS_SIMD_H
+
+#include <cstdint>
+#include <span>
+
+namespace loco::kernels::simd {
+
+/// Sums of products, which is every convolution and matrix product. Each row of results reads
+/// `depth` inputs from `rows[row] + taps[tap]` for each tap; if depthwise, each output reads only
+/// the input of its own index from there.
+template <typename Input, typename Sum>
+struct Product {
+  const Input *input;
+  std::span<const int64_t> rows, taps;
+  int64_t depth, outputs;
+  bool isDepthwise;
+  /// [panels, taps, depth, outputs of a panel]; integers have pairs of depths as a last axis.
+  const Input *weights;
+  /// Padded to whole panels.
+  const Sum *bias;
+  Sum *out;
+  int64_t outStride;
+  /// Floats are clamped to these.
+  float lowest, highest;
+};
+
+/// How rows of `channels` sums become bytes. The arrays are padded to whole panels.
+struct Rescaling {
+  const int32_t *mantissas, *shifts;
+  int64_t channels;
+  int32_t zero, lowest, highest;
+};
+
+struct Routines {
+  /// The outputs that are computed together.
+  int64_t panel;
+  void (*multiplyFloats)(const Product<float, float> &);
+  void (*multiplyInts)(const Product<int16_t, int32_t> &);
+  void (*rescale)(const int32_t *sums, int64_t rows, const Rescaling &, uint8_t *out);
+  void (*centre)(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, int16_t *out);
+};
+
+/// Those for the best vector unit of this machine.
+const Routines &routines();
+
+} // namespace loco::kernels::simd
+
+#endif // LOCO_LIB_KERNELS_SIMD_H
