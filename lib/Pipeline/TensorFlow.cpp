@@ -39,9 +39,27 @@ struct LowerPass : PassWrapper<LowerPass<Last>, OperationPass<ModuleOp>> {
   }
 };
 
+struct PrintOpsPass : PassWrapper<PrintOpsPass, OperationPass<ModuleOp>> {
+  StringRef getArgument() const override { return "print-tensorflow-ops"; }
+  StringRef getDescription() const override {
+    return "Prints the table of supported TensorFlow ops";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registerTensorFlow(registry);
+  }
+  void runOnOperation() override {
+    llvm::outs() << "| TensorFlow op | Imported as |\n|---|---|\n";
+    for (const auto &[op, becomes] : importedTensorFlowOps(&getContext())) {
+      const StringRef quote = StringRef(becomes).contains('.') ? "`" : "";
+      llvm::outs() << "| `" << op << "` | " << quote << becomes << quote << " |\n";
+    }
+  }
+};
+
 } // namespace
 
 void loco::registerTensorFlowPasses() {
+  PassRegistration<PrintOpsPass>();
   registerTFToCirclePasses();
   PassRegistration<LowerPass<Stage::Loco>>();
   PassRegistration<LowerPass<Stage::Circle>>();

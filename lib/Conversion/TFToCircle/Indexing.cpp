@@ -103,13 +103,10 @@ static Term lowerGather(tf::GatherV2Op op, Term table, Term indices, Term axis) 
                                        static_cast<int32_t>(batch));
 }
 
-/// The kernel takes a matrix of coordinates, but no single one.
 static Term scatterNd(Term indices, Term updates, Term dims) {
   indices = indices.asInts();
-  if (indices.hasRank() && indices.rank() == 1) {
-    indices = indices.expand(0);
-    updates = updates.expand(0);
-  }
+  if (indices.hasRank() && indices.rank() < 2)
+    return indices.refuse("the indices must have at least two axes");
   return indices.apply<circle::ScatterNdOp>(updates, dims.asInts());
 }
 
@@ -123,8 +120,8 @@ Term lowering::replaceRows(Term table, Term indices, Term rows) {
 
 static Term lowerScatterUpdate(Operation *, Term x, Term indices, Term updates) {
   const int64_t depth = indices.dim(-1), rank = x.rank();
-  if (!isKnown(depth) || depth < 1 || depth > rank)
-    return x.refuse("the number of coordinates in each index must be known, and within the rank");
+  if (!isKnown(depth) || depth < 1 || depth > rank || indices.rank() < 2)
+    return x.refuse("the indices must be rows of a known number of coordinates within the rank");
   const auto strides =
       llvm::map_to_vector(llvm::seq(depth), [&](int64_t axis) { return x.size(axis + 1, depth); });
   const Term coordinates = indices.asInts().reshape({-1, depth});

@@ -39,6 +39,19 @@ static Value truthOf(Term x) {
   return x.dtype() == DType::Bool ? x : x.apply<circle::NotEqualOp>(x.number(0));
 }
 
+/// The interpreter copies a body's outputs over its inputs one by one, so none may be another
+/// input.
+static void separateOutputs(GraphOp body, GraphBuilder &builder) {
+  for (PushOp push : body.getOps<PushOp>()) {
+    const Term value(builder, push.getInput());
+    if (auto pull = push.getInput().getDefiningOp<PullOp>();
+        !pull || pull.getIndex() == push.getIndex())
+      continue;
+    builder.moveTo(push);
+    push->setOperand(0, value.apply<circle::ReshapeOp>(value.shape().value()));
+  }
+}
+
 static LogicalResult convertCalls(ModuleOp module, const Lowerings &lowerings) {
   if (failed(tf::simplifyControlFlow(module, tf::entriesOf(module))))
     return failure();
@@ -55,6 +68,7 @@ static LogicalResult convertCalls(ModuleOp module, const Lowerings &lowerings) {
       PushOp verdict = pushNode(symbols.lookup<GraphOp>(loop.getCond()), 0);
       builder.moveTo(verdict);
       verdict->setOperand(0, truthOf({builder, verdict.getInput()}));
+      separateOutputs(symbols.lookup<GraphOp>(loop.getBody()), builder);
       builder.moveTo(op);
       converted = circle::WhileOp::create(builder, op->getLoc(), op->getResultTypes(),
                                           loop.getInputs(), loop.getCondAttr(), loop.getBodyAttr());

@@ -62,23 +62,24 @@ static Values importScatter(Node &node) {
 
 ArrayRef<Special> graphdef::listOps() {
   static constexpr Special kOps[] = {
-      {"TensorArrayV3", 1, importArray},
-      {"TensorArrayReadV3", 3, [](Node &node) { return accessArray(node, "TensorListGather", 1); }},
-      {"TensorArrayGatherV3", 3,
+      {"TensorArrayV3", "tf.TensorListReserve", 1, importArray},
+      {"TensorArrayReadV3", "tf.TensorListGather", 3,
        [](Node &node) { return accessArray(node, "TensorListGather", 1); }},
-      {"TensorArraySizeV3", 2,
+      {"TensorArrayGatherV3", "tf.TensorListGather", 3,
+       [](Node &node) { return accessArray(node, "TensorListGather", 1); }},
+      {"TensorArraySizeV3", "tf.TensorListLength", 2,
        [](Node &node) { return accessArray(node, "TensorListLength", {}); }},
-      {"TensorArrayConcatV3", 2,
+      {"TensorArrayConcatV3", "tf.TensorListConcat", 2,
        [](Node &node) { return accessArray(node, "TensorListConcat", {}); }},
-      {"TensorArrayWriteV3", 4,
+      {"TensorArrayWriteV3", "tf.TensorListSetItem", 4,
        [](Node &node) { return accessArray(node, "TensorListSetItem", {1, 2}); }},
-      {"TensorArrayScatterV3", 4,
+      {"TensorArrayScatterV3", "tf.TensorListScatterIntoExistingList", 4,
        [](Node &node) { return accessArray(node, "TensorListScatterIntoExistingList", {2, 1}); }},
-      {"TensorArrayCloseV3", 0, [](Node &) { return Values(); }},
-      {"EmptyTensorList", 1, importEmptyList},
-      {"TensorListPushBack", 2, importPushBack},
-      {"TensorListScatter", 3, importScatter},
-      {"TensorListScatterV2", 4, importScatter},
+      {"TensorArrayCloseV3", "nothing", 0, [](Node &) { return Values(); }},
+      {"EmptyTensorList", "tf.TensorListReserve", 1, importEmptyList},
+      {"TensorListPushBack", "tf.TensorListSetItem", 2, importPushBack},
+      {"TensorListScatter", "tf.TensorListScatterIntoExistingList", 3, importScatter},
+      {"TensorListScatterV2", "tf.TensorListScatterIntoExistingList", 4, importScatter},
   };
   return kOps;
 }

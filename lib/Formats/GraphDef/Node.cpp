@@ -8,8 +8,6 @@
 
 #include "llvm/ADT/SmallString.h"
 
-#include <set>
-
 using namespace loco;
 using namespace loco::graphdef;
 
@@ -64,15 +62,15 @@ static const llvm::StringMap<Reading> &readings() {
   return table;
 }
 
-std::vector<std::string> loco::importedTensorFlowOps(MLIRContext *context) {
-  context->loadDialect<tf::TFDialect>();
-  std::set<std::string> names{"Enter",    "Exit",    "Merge",    "NextIteration",    "Switch",
-                              "RefEnter", "RefExit", "RefMerge", "RefNextIteration", "RefSwitch"};
-  for (const StringRef name : readings().keys())
-    names.insert(name.str());
+std::map<std::string, std::string> loco::importedTensorFlowOps(MLIRContext *context) {
+  std::map<std::string, std::string> ops{
+      {"Exit", "tf.While"}, {"Merge", "tf.If"}, {"Switch", "tf.If"}};
   for (const RegisteredOperationName name : context->getRegisteredOperationsByDialect("tf"))
-    names.insert(name.stripDialect().str());
-  return {names.begin(), names.end()};
+    ops[name.stripDialect().str()] = name.getStringRef();
+  for (const auto &[name, reading] : readings())
+    ops[name.str()] =
+        reading.special ? reading.special->becomes.str() : "tf." + reading.synonym->meaning.str();
+  return ops;
 }
 
 static std::optional<RegisteredOperationName> lookUp(MLIRContext *context, StringRef op) {

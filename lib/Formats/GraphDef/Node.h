@@ -56,6 +56,8 @@ private:
 /// How to import an op that is not simply the tf op of its name.
 struct Special {
   StringLiteral op;
+  /// For the table of supported ops.
+  StringLiteral becomes;
   /// The fewest inputs that `import` may be called with.
   size_t inputs;
   Values (*import)(Node &);

@@ -102,6 +102,9 @@ static Values importSuppression(Node &node) {
 /// Whether all elements of `value` are known to be `number`.
 static bool isAll(Value value, double number) {
   const Constant constant = Constant::of(tf::throughIdentities(value));
+  if (constant && isComplex(constant.dtype()))
+    return number == 0 &&
+           llvm::all_of(constant.tensor().bytes(), [](char byte) { return byte == 0; });
   return constant && constant.type().getElementType().isIntOrFloat() &&
          llvm::all_of(constant.tensor().toDoubles(),
                       [&](double element) { return element == number; });
@@ -188,33 +191,33 @@ static Values importFusedBatchNorm(Node &node) {
 
 ArrayRef<Special> graphdef::rewrittenOps() {
   static constexpr Special kOps[] = {
-      {"Const", 0, importConst},
-      {"HostConst", 0, importConst},
-      {"Placeholder", 0, importUnfed},
-      {"PlaceholderV2", 0, importUnfed},
-      {"EnsureShape", 1, importEnsureShape},
-      {"ShapeN", 0, importShapes},
-      {"Empty", 1, importEmpty},
-      {"Concat", 2, importConcat},
-      {"Gather", 2, importGather},
-      {"TopK", 1, importTopK},
-      {"BatchToSpace", 2, importBlocks},
-      {"SpaceToBatch", 2, importBlocks},
-      {"MaxPoolV2", 3, importMaxPoolV2},
-      {"BatchMatMulV3", 2, importMixedMatMul},
-      {"TruncateDiv", 2, importTruncateDiv},
-      {"NonMaxSuppression", 3, importSuppression},
-      {"NonMaxSuppressionV2", 4, importSuppression},
-      {"NonMaxSuppressionV3", 5, importSuppression},
-      {"MatrixDiagV2", 5, importDiagonal},
-      {"MatrixDiagV3", 5, importDiagonal},
-      {"MatrixSetDiagV2", 3, importSetDiagonal},
-      {"MatrixSetDiagV3", 3, importSetDiagonal},
-      {"_FusedConv2D", 2, importFused},
-      {"_FusedConv3D", 2, importFused},
-      {"_FusedDepthwiseConv2dNative", 2, importFused},
-      {"_FusedMatMul", 2, importFused},
-      {"_FusedBatchNormEx", 5, importFusedBatchNorm},
+      {"Const", "loco.const", 0, importConst},
+      {"HostConst", "loco.const", 0, importConst},
+      {"Placeholder", "loco.pull", 0, importUnfed},
+      {"PlaceholderV2", "loco.pull", 0, importUnfed},
+      {"EnsureShape", "tf.Identity", 1, importEnsureShape},
+      {"ShapeN", "tf.Shape", 0, importShapes},
+      {"Empty", "tf.Fill", 1, importEmpty},
+      {"Concat", "tf.ConcatV2", 2, importConcat},
+      {"Gather", "tf.GatherV2", 2, importGather},
+      {"TopK", "tf.TopKV2", 1, importTopK},
+      {"BatchToSpace", "tf.BatchToSpaceND", 2, importBlocks},
+      {"SpaceToBatch", "tf.SpaceToBatchND", 2, importBlocks},
+      {"MaxPoolV2", "tf.MaxPool", 3, importMaxPoolV2},
+      {"BatchMatMulV3", "tf.BatchMatMulV2", 2, importMixedMatMul},
+      {"TruncateDiv", "tf.Div", 2, importTruncateDiv},
+      {"NonMaxSuppression", "tf.NonMaxSuppressionV4", 3, importSuppression},
+      {"NonMaxSuppressionV2", "tf.NonMaxSuppressionV4", 4, importSuppression},
+      {"NonMaxSuppressionV3", "tf.NonMaxSuppressionV4", 5, importSuppression},
+      {"MatrixDiagV2", "tf.MatrixDiag", 5, importDiagonal},
+      {"MatrixDiagV3", "tf.MatrixDiag", 5, importDiagonal},
+      {"MatrixSetDiagV2", "tf.MatrixSetDiag", 3, importSetDiagonal},
+      {"MatrixSetDiagV3", "tf.MatrixSetDiag", 3, importSetDiagonal},
+      {"_FusedConv2D", "its steps", 2, importFused},
+      {"_FusedConv3D", "its steps", 2, importFused},
+      {"_FusedDepthwiseConv2dNative", "its steps", 2, importFused},
+      {"_FusedMatMul", "its steps", 2, importFused},
+      {"_FusedBatchNormEx", "its steps", 5, importFusedBatchNorm},
   };
   return kOps;
 }

@@ -10,23 +10,32 @@
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <snappy.h>
+
 using namespace loco;
 using namespace loco::savedmodel;
 using graphdef::takeVarint;
 namespace endian = llvm::support::endian;
 
 /// Takes the place of a block off `handle`, and gives that block of `file` if it is sound.
-static std::optional<StringRef> takeBlock(StringRef file, StringRef &handle) {
+static std::optional<std::string> takeBlock(StringRef file, StringRef &handle) {
   // After a block come a byte that says how it is compressed, and a checksum.
   constexpr size_t kTrailer = 5;
   uint64_t offset = 0, size = 0;
   if (!takeVarint(handle, offset) || !takeVarint(handle, size))
     return std::nullopt;
   const StringRef rest = file.substr(offset);
-  if (size > rest.size() || rest.size() - size < kTrailer || rest[size] != 0 ||
+  if (size > rest.size() || rest.size() - size < kTrailer ||
       masked(crc32c(rest.take_front(size + 1))) != endian::read32le(rest.data() + size + 1))
     return std::nullopt;
-  return rest.take_front(size);
+  constexpr char kPlain = 0, kSnappy = 1;
+  if (rest[size] == kPlain)
+    return rest.take_front(size).str();
+  std::string block;
+  if (rest[size] != kSnappy || !snappy::IsValidCompressedBuffer(rest.data(), size) ||
+      !snappy::Uncompress(rest.data(), size, &block))
+    return std::nullopt;
+  return block;
 }
 
 /// A key is written as what it adds to the start of the one before.
@@ -61,10 +70,9 @@ bool Bundle::readTable(StringRef file) {
     return false;
   StringRef footer = file.take_back(kFooter);
   // The first block lists filters, of which checkpoints have none.
-  const std::optional<StringRef> blocks =
-      takeBlock(file, footer) ? takeBlock(file, footer) : std::nullopt;
+  const auto blocks = takeBlock(file, footer) ? takeBlock(file, footer) : std::nullopt;
   return blocks && forEachEntry(*blocks, [&](StringRef, StringRef handle) {
-           const std::optional<StringRef> block = takeBlock(file, handle);
+           const auto block = takeBlock(file, handle);
            return block && forEachEntry(*block, [&](StringRef key, StringRef value) {
                     return entries.try_emplace(key, value).second;
                   });
@@ -79,12 +87,12 @@ static bool parse(google::protobuf::Message &message, StringRef bytes) {
 FailureOr<Bundle> Bundle::open(MLIRContext *context, const std::string &prefix) {
   Bundle bundle(context, prefix);
   const std::string path = prefix + ".index";
-  FailureOr<MappedFile> file = mapFile(context, path);
+  const FailureOr<MappedFile> file = mapFile(context, path);
   if (failed(file))
     return failure();
-  bundle.index = std::move(*file);
+
   proto::saved::BundleHeaderProto header;
-  if (!bundle.readTable(bundle.index->getBuffer()) || !parse(header, bundle.entries.lookup("")))
+  if (!bundle.readTable((*file)->getBuffer()) || !parse(header, bundle.entries.lookup("")))
     return emitFileError(context, path) << "the index of the variables is cut short or corrupt";
   if (header.endianness() != 0)
     return emitFileError(context, path) << "variables from a big-endian machine are not supported";

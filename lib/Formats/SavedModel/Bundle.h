@@ -29,9 +29,9 @@ private:
 
   MLIRContext *context;
   std::string prefix;
-  MappedFile index;
+
   /// The encoded BundleEntryProto of each key.
-  llvm::StringMap<StringRef> entries;
+  llvm::StringMap<std::string> entries;
   int shardCount = 0;
   DenseMap<int64_t, MappedFile> shards;
 };

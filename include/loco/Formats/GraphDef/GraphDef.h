@@ -8,6 +8,8 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 
+#include <map>
+
 namespace loco {
 
 struct GraphOptions {
@@ -24,8 +26,8 @@ struct GraphOptions {
 OwningOpRef<ModuleOp> importGraphDef(MLIRContext *context, StringRef path, bool isText,
                                      const GraphOptions &options);
 
-/// The names of all TensorFlow ops that the importer reads, sorted.
-std::vector<std::string> importedTensorFlowOps(MLIRContext *context);
+/// What the importer makes of each TensorFlow op that it reads. The tf dialect must be loaded.
+std::map<std::string, std::string> importedTensorFlowOps(MLIRContext *context);
 
 } // namespace loco
 
