@@ -1,0 +1,1 @@
+loco_library(LocoQuantize PCH circle LINK LocoInterpreter LocoNpy LocoReport LocoTransforms)

@@ -1,0 +1,152 @@
+// The steps of each scheme, in order.
+
+#include "loco/Quantize/Quantize.h"
+
+#include "Noise.h"
+#include "Plan.h"
+#include "Weights.h"
+
+#include "loco/Dialect/Circle/IR/CircleOps.h"
+#include "loco/Interfaces/Evaluate.h"
+#include "loco/Report/Statistics.h"
+#include "loco/Support/Names.h"
+#include "loco/Transforms/GraphBuilder.h"
+
+using namespace loco;
+using namespace loco::circle;
+
+/// Turns half-precision and quantized weights back into the floats that are to be quantized.
+static void expandWeights(ModuleOp module) {
+  GraphBuilder builder(module.getContext());
+  module.walk([&](DequantizeOp op) {
+    const Constant stored = Constant::of(op.getInput());
+    if (!stored)
+      return;
+    const auto floats = EvaluateInterface::of(op)->evaluate(op, stored.tensor(), std::nullopt);
+    builder.moveTo(op);
+    if (succeeded(floats))
+      builder.replace(op, builder.constant(floats->front()));
+  });
+  for (GraphOp graph : module.getOps<GraphOp>())
+    eraseDeadOps(*graph.getBody());
+}
+
+static LogicalResult checkWeightsAreFinite(ModuleOp module) {
+  const WalkResult walked = module.walk([](Operation *op) -> WalkResult {
+    if (const std::optional<WeightedLayer> layer = weightedLayer(op))
+      for (const Constant &constant : {layer->weights, layer->bias})
+        if (constant && llvm::count_if(constant.tensor().values<float>(),
+                                       [](float v) { return !std::isfinite(v); }))
+          return op->emitError("the weights are not all finite");
+    return WalkResult::advance();
+  });
+  return failure(walked.wasInterrupted());
+}
+
+/// The small form of the constant that `use` reads; null if it should stay as it is.
+static Tensor shrink(OpOperand &use, const Constant &constant, Scheme scheme) {
+  // Below these sizes, the operator that expands a constant takes more room than is saved.
+  constexpr int64_t kFewestHalves = 128, kFewestIntegers = 1024;
+  constexpr float kLargestHalf = 65504;
+  Operation *op = use.getOwner();
+  if (constant.size() < (scheme == Scheme::WeightsFloat16 ? kFewestHalves : kFewestIntegers) ||
+      isa<PushOp>(op))
+    return {};
+  const Tensor values = constant.tensor();
+  const Range range = Range::of(values.values<float>());
+  if (scheme == Scheme::WeightsFloat16) {
+    if (range.low < -kLargestHalf || range.high > kLargestHalf)
+      return {};
+    Tensor halves =
+        Tensor::allocate(values.type().clone(values.shape(), Float16Type::get(op->getContext())));
+    llvm::copy(values.values<float>(), halves.mutableData<_Float16>());
+    return halves;
+  }
+  const std::optional<WeightedLayer> layer = weightedLayer(op);
+  const bool isTable =
+      isa<GatherOp, EmbeddingLookupOp, BatchMatMulOp, LstmOp, UnidirectionalSequenceLstmOp>(op) &&
+      values.rank() >= 2;
+  if (!(layer ? use.getOperandNumber() == WeightedLayer::kWeightsOperand : isTable) ||
+      !std::isfinite(range.high - range.low))
+    return {};
+  return quantizeWeights(constant, layer ? layer->channelAxis : 0,
+                         scheme == Scheme::WeightsInt4 ? DType::I4 : DType::I8);
+}
+
+/// Stores weights small, behind a `dequantize`. Gives the noise in each.
+static FailureOr<std::vector<LayerNoise>> shrinkWeights(ModuleOp module,
+                                                        const QuantizeOptions &options) {
+  const auto kept = findLayers(module, options.keepFloat, "--keep-float");
+  if (failed(kept))
+    return failure();
+  GraphBuilder builder(module.getContext());
+  DenseMap<Value, Value> expanded;
+  std::vector<LayerNoise> noise;
+  module.walk([&](BuiltinOpInterface op) {
+    for (OpOperand &use : op->getOpOperands()) {
+      const Constant constant = Constant::of(use.get());
+      if (!constant || constant.dtype() != DType::F32 || kept->contains(op))
+        continue;
+      Value &floats = expanded[use.get()];
+      if (const Tensor small = floats ? Tensor() : shrink(use, constant, options.scheme)) {
+        builder.moveTo(op);
+        floats = DequantizeOp::create(builder, constant.type(), builder.constant(small));
+        Energies energies;
+        if (options.measure)
+          energies.add(constant.tensor(), small);
+        noise.push_back({nodeName(op->getLoc()).str(), operatorLabel(op),
+                         describe(storageType(small.type())), energies.decibels(), std::nullopt});
+      }
+      if (floats)
+        use.set(floats);
+    }
+  });
+  if (noise.empty())
+    return module.emitError("the model has no float weights that are large enough to quantize");
+  return noise;
+}
+
+FailureOr<QuantizeResult> loco::quantize(ModuleOp module, const Samples *samples,
+                                         const QuantizeOptions &options) {
+  expandWeights(module);
+  if (failed(checkWeightsAreFinite(module)))
+    return failure();
+  FailureOr<Plan> plan = Plan();
+  FailureOr<Statistics> statistics = Statistics();
+  if (!isWeightsOnly(options.scheme)) {
+    plan = makePlan(module, options);
+    const bool equalizes = samples && options.equalize && options.scheme != Scheme::Int16;
+    if (failed(plan) || (equalizes && failed(equalize(module, *plan, *samples, options))))
+      return failure();
+    if (samples)
+      statistics =
+          calibrate(module, SampleRunner(*samples, samples->size(), options), "calibrating");
+    if (failed(statistics))
+      return failure();
+  }
+
+  IRMapping originals;
+  const OwningOpRef<ModuleOp> original =
+      options.measure && samples ? cast<ModuleOp>(module->clone(originals)) : nullptr;
+  QuantizeResult result;
+  for (Operation *op : plan->lacking)
+    result.floatLayers.emplace_back(operatorLabel(op), nodeName(op->getLoc()));
+  FailureOr<std::vector<LayerNoise>> noise = std::vector<LayerNoise>();
+  if (isWeightsOnly(options.scheme))
+    noise = shrinkWeights(module, options);
+  else if (failed(applyPlan(mainGraph(module), *plan, *statistics, options)))
+    return failure();
+  for (GraphOp graph : module.getOps<GraphOp>())
+    eraseDeadOps(*graph.getBody());
+
+  if (original && succeeded(noise))
+    noise = measureNoise(module, *original, originals,
+                         SampleRunner(*samples, samples->size(), options));
+  if (failed(noise))
+    return failure();
+  if (options.measure)
+    result.noise = std::move(*noise);
+  llvm::stable_sort(result.noise,
+                    [](const LayerNoise &a, const LayerNoise &b) { return a.snr < b.snr; });
+  return result;
+}
