@@ -6,6 +6,8 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
 
+#include <malloc.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 using namespace loco;
@@ -35,7 +37,23 @@ void loco::printVersion(raw_ostream &out) { out << "loco " LOCO_VERSION "\n"; }
   _exit(static_cast<int>(Exit::Refused));
 }
 
+/// Page faults are a third of a conversion or an inference. So freed memory stays in the heap, and
+/// the heap begins with huge pages, which cost nothing until they are touched.
+static void tuneHeap() {
+  constexpr int kLargestInHeap = 32 << 20;
+  mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
+  constexpr size_t kHugeBytes = kLargestInHeap - (1 << 20);
+  const llvm::Align page(4096);
+  if (void *start = std::malloc(kHugeBytes)) {
+    madvise(static_cast<char *>(start) + llvm::offsetToAlignedAddr(start, page),
+            kHugeBytes - page.value(), MADV_HUGEPAGE);
+    std::free(start);
+  }
+}
+
 Exit loco::runCommand(const CommandInfo &info, ArrayRef<const char *> words) {
+  tuneHeap();
   llvm::install_bad_alloc_error_handler(refuseForMemory);
   llvm::install_out_of_memory_new_handler();
   const std::unique_ptr<Command> command = info.make();
