@@ -2,10 +2,10 @@
 
 #include "loco/Interpreter/Interpreter.h"
 
+#include "Custom.h"
 #include "Program.h"
 #include "Resources.h"
 
-#include "loco/Dialect/COp/IR/COpOps.h"
 #include "loco/Dialect/Circle/IR/CircleOps.h"
 #include "loco/Support/Limits.h"
 
@@ -88,7 +88,7 @@ FailureOr<Tensors> Interpreter::Machine::compute(Step &step, Tensors &operands) 
   if (Resources::handles(op))
     return resources.run(op, operands);
   if (auto custom = dyn_cast<cop::CallOp>(op))
-    return emitError(op->getLoc(), "there is no kernel for the custom operator ") << custom.getOp();
+    return runCustom(custom, operands);
   if (auto other = dyn_cast<StablehloOp>(op))
     return emitError(op->getLoc(), "there is no kernel for STABLEHLO_") << other.getOp().upper();
   auto results = step.evaluator.run(operands, op->getLoc());
@@ -121,7 +121,7 @@ LogicalResult Interpreter::Machine::runStep(Program &program, Step &step) {
     return failure();
   if (results->size() != step.results.size())
     return emitError(step.op->getLoc(), "the op has ")
-           << step.results.size() << " results, but its graph gives " << results->size();
+           << step.results.size() << " results, but computes " << results->size();
   for (auto [slot, operand] : llvm::zip_equal(step.operands, operands))
     if (program.slots[slot].lifetime == Program::Lifetime::State)
       program.slots[slot].tensor = std::move(operand);

@@ -98,6 +98,8 @@ FailureOr<std::unique_ptr<Program>> Program::compile(GraphOp graph) {
 }
 
 void Program::resetState() {
+  for (Step &step : steps)
+    step.evaluator.restartRandomNumbers();
   for (Slot &slot : slots)
     if (slot.lifetime == Lifetime::State)
       slot.tensor = zerosOf(slot.value.getType());

@@ -18,6 +18,8 @@ struct Layer::Plan {
   LayerOptions options;
   Interval range;
   int64_t batches;
+  /// The widest inputs whose sums cannot overflow.
+  int safeBits = 16;
   std::optional<Contraction> contraction;
   /// A bias that is not part of the sums.
   SmallVector<float> floatBias;
@@ -57,26 +59,26 @@ void Layer::Plan::runBytes(const Tensor &input, Tensor &out) const {
   });
 }
 
-/// Sums in 64 bits. The two bytes of a 16-bit input are multiplied apart, so that 32 bits suffice.
+/// Sums in 64 bits. The input is multiplied a few bits at a time, so that 32 bits suffice.
 template <typename T>
 void Layer::Plan::runExactly(const Tensor &input, Tensor &out) const {
   const int64_t channels = contraction->channels();
   const bool isWide = input.dtype() == DType::I16;
-  Shape totals(out.size());
-  const auto add = [&](const Tensor &part, int64_t weight) {
+  Shape totals;
+  while (std::ssize(totals) < out.size())
+    totals.append(wideBias);
+  const Tensor whole = cantFail(centred(input));
+  Tensor part = Tensor::allocate(whole.type());
+  const int step = isWide ? safeBits : 16;
+  for (int low = 0; low < 16; low += step) {
+    const int mask = low + step < 16 ? (1 << step) - 1 : -1;
+    cantFail(mapEach<int16_t>(whole, part, [=](int16_t x) { return (x >> low) & mask; }));
     contraction->multiply(part, [&](int64_t first, int64_t count, const int32_t *sums) {
       for (int64_t i = 0; i < count * channels; ++i)
-        totals[(first * channels) + i] += sums[i] * weight;
+        totals[(first * channels) + i] =
+            kAdd(totals[(first * channels) + i], int64_t{sums[i]} << low);
     });
-  };
-  Tensor low = cantFail(centred(input));
-  if (isWide) {
-    Tensor high = Tensor::allocate(low.type());
-    cantFail(mapEach<int16_t>(low, high, [](int16_t x) { return x >> 8; }));
-    cantFail(mapEach<int16_t>(low, low, [](int16_t x) { return x & 0xFF; }));
-    add(high, 256);
   }
-  add(low, 1);
   if constexpr (std::is_same_v<T, int32_t>) {
     llvm::copy(totals, out.mutableData<T>());
     return;
@@ -85,7 +87,7 @@ void Layer::Plan::runExactly(const Tensor &input, Tensor &out) const {
   const Limits limits = grid.limitsFor(range);
   for (int64_t row = 0; row < out.size(); row += channels) {
     for (int64_t channel = 0; channel < channels; ++channel) {
-      const int64_t total = kAdd(totals[row + channel], wideBias[channel]);
+      const int64_t total = totals[row + channel];
       const Multiplier multiplier(mantissas[channel], shifts[channel]);
       int64_t value = 0;
       if (options.roundsOnce)
@@ -120,14 +122,8 @@ Error Layer::Plan::prepareRescaling(Type input, Type out) {
 }
 
 /// The filter as f32 or as centred i16, with its axes in the order of `axes`.
-static llvm::Expected<Tensor> workingFilter(Tensor filter, ArrayRef<int64_t> axes, bool isHybrid) {
+static llvm::Expected<Tensor> workingFilter(const Tensor &filter, ArrayRef<int64_t> axes) {
   const QuantType quant = quantizationOf(filter.type());
-  if (isHybrid && filter.dtype() == DType::U8 && llvm::count(quant.getZeroPoints(), 0)) {
-    // Early converters stored signed weights in unsigned tensors.
-    const Type element = elementType(quant.getContext(), DType::I8);
-    filter = filter.withType(
-        filter.type().clone(QuantType::get(element, quant.getScales(), {}, quant.getAxis())));
-  }
   llvm::Expected<Tensor> working = quant ? centred(filter) : dequantize(filter);
   return !working || llvm::is_sorted(axes) ? std::move(working) : transposed(*working, axes);
 }
@@ -137,14 +133,16 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
                                      const LayerOptions &options) {
   const bool isReal = dtypeOf(input) == DType::F32;
   const QuantType quant = quantizationOf(filter.type());
-  if ((quant ? bitWidth(filter.dtype()) > 8 : !isReal || filter.dtype() != DType::F32) ||
+  if ((quant ? bitWidth(filter.dtype()) > (dtypeOf(input) == DType::I16 ? 16 : 8)
+             : !isReal || filter.dtype() != DType::F32) ||
       (isReal ? dtypeOf(out) != DType::F32 : !isNarrow(dtypeOf(input))) ||
       (bias && (isReal ? bias.dtype() != DType::F32 : !isInteger(bias.dtype()))))
     return unsupported();
   llvm::Expected<Interval> range = intervalOf(options.activation);
   if (!range)
     return range.takeError();
-  llvm::Expected<Tensor> weights = workingFilter(filter, options.filterAxes, isReal && quant);
+  llvm::Expected<Tensor> weights =
+      workingFilter(isReal ? asHybridWeights(filter) : filter, options.filterAxes);
   if (!weights)
     return weights.takeError();
 
@@ -165,6 +163,10 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
   } else if (!isReal) {
     if (Error error = plan->prepareRescaling(input, out))
       return error;
+    if (dtypeOf(input) == DType::I16 && Grid(input).zero != 0)
+      return invalid("the zero point of a 16-bit input must be 0");
+    const int depthBits = llvm::bit_width<uint64_t>(countOf(weights->shape().drop_front()));
+    plan->safeBits = std::clamp(31 - bitWidth(filter.dtype()) - depthBits, 1, 16);
     if (bias && dtypeOf(input) == DType::I16) {
       plan->options.hasNarrowSums = bias.dtype() == DType::I32;
       plan->wideBias = std::exchange(summed, {}).toInts();

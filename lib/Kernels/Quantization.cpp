@@ -1,8 +1,7 @@
 #include "loco/Kernels/Quantization.h"
 
+#include "FixedPoint.h"
 #include "Simd.h"
-
-#include <gemmlowp/fixedpoint/fixedpoint.h>
 
 #include <cmath>
 
@@ -116,11 +115,10 @@ static Error requantize(const Tensor &input, Tensor &out) {
     return error;
   const Grid from(input), to(out);
   const Multiplier ratio = Multiplier::of(double{from.scale} / to.scale);
-  Tensor wide = copyOf(convert(input, DType::I32));
+  Tensor wide = widened(input);
   for (int32_t &value : wide.mutableValues<int32_t>())
     value = to.limits.clamp(int64_t{ratio(kSubtract(value, from.zero))} + to.zero);
-  out = convert(wide, out.dtype()).withType(out.type());
-  return ok();
+  return narrowInto(wide, out);
 }
 
 Error kernels::quantize(const Tensor &input, Tensor &out) {
@@ -188,6 +186,15 @@ Error kernels::fakeQuantize(const Tensor &input, Interval range, int bits, Tenso
     return (std::round((std::min(highest, std::max(lowest, x)) - lowest) * inverse) * scale) +
            lowest;
   });
+}
+
+Tensor kernels::asHybridWeights(const Tensor &weights) {
+  const QuantType quant = quantizationOf(weights.type());
+  if (!quant || weights.dtype() != DType::U8 || zeroPointAt(quant, 0) != 0)
+    return weights;
+  return weights.withType(weights.type().clone(
+      QuantType::get(elementType(quant.getContext(), DType::I8), quant.getScales(),
+                     quant.getZeroPoints(), quant.getAxis())));
 }
 
 float kernels::quantizeRow(ArrayRef<float> values, bool isAsymmetric, int16_t *out) {

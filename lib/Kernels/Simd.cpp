@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #define HWY_DISABLED_TARGETS                                                                       \
   (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
@@ -137,40 +138,86 @@ HWY_INLINE Vector<int32_t> highProducts(Vector<int32_t> a, Vector<int32_t> b, in
                      hn::BitCast(kInts, hn::ShiftRight<31>(even)));
 }
 
-/// What a `Multiplier` does, in each lane.
-HWY_INLINE Vector<int32_t> scaled(Vector<int32_t> value, Vector<int32_t> mantissa,
-                                  Vector<int32_t> shift) {
-  const Vector<int32_t> zero = hn::Zero(kInts), one = hn::Set(kInts, 1);
-  const Vector<int32_t> left = hn::Max(shift, zero), right = hn::Sub(left, shift);
-  const Vector<int32_t> high = highProducts(hn::Shl(value, left), mantissa, 1 << 30);
-  const Vector<int32_t> mask = hn::Sub(hn::Shl(one, right), one);
-  const Vector<int32_t> half = hn::Sub(hn::ShiftRight<1>(mask), hn::BroadcastSignBit(high));
-  return hn::Sub(hn::Shr(high, right), hn::VecFromMask(kInts, hn::Gt(hn::And(high, mask), half)));
-}
+/// A `Multiplier` in each lane.
+struct Scaler {
+  HWY_INLINE Scaler(Vector<int32_t> mantissa, Vector<int32_t> shift)
+      : mantissa(mantissa), left(hn::Max(shift, hn::Zero(kInts))), right(hn::Sub(left, shift)),
+        mask(hn::Not(hn::Shl(hn::Set(kInts, -1), right))) {}
+  HWY_INLINE explicit Scaler(Factor factor)
+      : Scaler(hn::Set(kInts, factor.mantissa), hn::Set(kInts, factor.shift)) {}
 
-/// Writes the low byte of the first `count` lanes.
-HWY_INLINE void storeBytes(Vector<int32_t> values, int64_t count, uint8_t *out) {
-  const hn::Rebind<uint8_t, Lanes<int32_t>> bytes;
-  uint8_t partial[kLanes];
-  hn::StoreU(hn::TruncateTo(bytes, hn::BitCast(Lanes<uint32_t>(), values)), bytes,
-             count < kLanes ? partial : out);
-  if (count < kLanes)
-    std::copy_n(partial, count, out);
-}
-
-void rescale(const int32_t *sums, int64_t rows, const Rescaling &how, uint8_t *out) {
-  const Vector<int32_t> zero = hn::Set(kInts, how.zero);
-  const Vector<int32_t> lowest = hn::Set(kInts, how.lowest - how.zero);
-  const Vector<int32_t> highest = hn::Set(kInts, how.highest - how.zero);
-  const int64_t channels = how.channels;
-  for (int64_t channel = 0; channel < channels; channel += kLanes) {
-    const Vector<int32_t> mantissa = hn::LoadU(kInts, how.mantissas + channel);
-    const Vector<int32_t> shift = hn::LoadU(kInts, how.shifts + channel);
-    for (int64_t at = channel; at < rows * channels; at += channels) {
-      const Vector<int32_t> value = scaled(hn::LoadU(kInts, sums + at), mantissa, shift);
-      storeBytes(hn::Add(hn::Clamp(value, lowest, highest), zero), channels - channel, out + at);
-    }
+  HWY_INLINE Vector<int32_t> operator()(Vector<int32_t> value) const {
+    const Vector<int32_t> high = highProducts(hn::Shl(value, left), mantissa, 1 << 30);
+    const Vector<int32_t> half = hn::Sub(hn::ShiftRight<1>(mask), hn::BroadcastSignBit(high));
+    return hn::Sub(hn::Shr(high, right), hn::VecFromMask(kInts, hn::Gt(hn::And(high, mask), half)));
   }
+
+  Vector<int32_t> mantissa, left, right, mask;
+};
+
+/// Reads the first `count` lanes.
+template <typename T>
+HWY_INLINE Vector<int32_t> loadNarrow(const T *from, int64_t count) {
+  T partial[kLanes] = {};
+  if (HWY_UNLIKELY(count < kLanes))
+    std::copy_n(std::exchange(from, partial), count, partial);
+  return hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<T, Lanes<int32_t>>(), from));
+}
+
+/// Writes the low bits of the first `count` lanes, clamped and moved to their zero point.
+template <typename T, typename How>
+HWY_INLINE void storeNarrow(Vector<int32_t> values, const How &how, int64_t count, T *out) {
+  using Bits = std::make_unsigned_t<T>;
+  const hn::Rebind<Bits, Lanes<int32_t>> narrow;
+  values = hn::Clamp(values, hn::Set(kInts, how.lowest - how.zero),
+                     hn::Set(kInts, how.highest - how.zero));
+  const auto stored = hn::BitCast(Lanes<uint32_t>(), hn::Add(values, hn::Set(kInts, how.zero)));
+  if (HWY_LIKELY(count >= kLanes))
+    return hn::StoreU(hn::TruncateTo(narrow, stored), narrow, reinterpret_cast<Bits *>(out));
+  Bits partial[kLanes];
+  hn::StoreU(hn::TruncateTo(narrow, stored), narrow, partial);
+  std::copy_n(partial, count, out);
+}
+
+void rescale(const int32_t *sums, int64_t rows, const Rescaling &given, uint8_t *out) {
+  const Rescaling how = given; // No store can change a copy.
+  for (int64_t channel = 0; channel < how.channels; channel += kLanes) {
+    const Scaler scale(hn::LoadU(kInts, how.mantissas + channel),
+                       hn::LoadU(kInts, how.shifts + channel));
+    for (int64_t at = channel; at < rows * how.channels; at += how.channels)
+      storeNarrow(scale(hn::LoadU(kInts, sums + at)), how, how.channels - channel, out + at);
+  }
+}
+
+template <typename T>
+void combineAs(const void *a, const void *b, int64_t count, const Combination how, void *out) {
+  const Scaler first(how.first), second(how.second), result(how.result);
+  for (int64_t at = 0; at < count; at += kLanes) {
+    Vector<int32_t> x = loadNarrow(static_cast<const T *>(a) + at, count - at);
+    Vector<int32_t> y = loadNarrow(static_cast<const T *>(b) + at, count - at);
+    x = hn::Sub(x, hn::Set(kInts, how.firstZero));
+    y = hn::Sub(y, hn::Set(kInts, how.secondZero));
+    if (how.kind == Combination::Product) {
+      x = result(hn::Mul(x, y));
+    } else if (how.kind == Combination::Prelu) {
+      x = hn::IfThenElse(hn::Lt(x, hn::Zero(kInts)), result(hn::Mul(x, y)), first(x));
+    } else {
+      x = first(hn::ShiftLeftSame(x, how.headroom));
+      y = second(hn::ShiftLeftSame(y, how.headroom));
+      x = how.kind == Combination::Sum ? hn::Add(x, y) : hn::Sub(x, y);
+      x = result(how.kind == Combination::SquaredDifference ? hn::Mul(x, x) : x);
+    }
+    storeNarrow(x, how, count - at, static_cast<T *>(out) + at);
+  }
+}
+
+void combine(const void *a, const void *b, int64_t count, const Combination &how, void *out) {
+  if (how.storage == Combination::Signed)
+    combineAs<int8_t>(a, b, count, how, out);
+  else if (how.storage == Combination::Unsigned)
+    combineAs<uint8_t>(a, b, count, how, out);
+  else
+    combineAs<int16_t>(a, b, count, how, out);
 }
 
 void centre(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, int16_t *out) {
@@ -181,7 +228,7 @@ void centre(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, in
     out[i] = static_cast<int16_t>((bytes[i] ^ flip) - offset);
 }
 
-[[maybe_unused]] constexpr Routines kRoutines{kPanel, multiply, multiply, rescale, centre};
+[[maybe_unused]] constexpr Routines kRoutines{kPanel, multiply, multiply, rescale, combine, centre};
 
 } // namespace
 } // namespace loco::kernels::simd::HWY_NAMESPACE

@@ -34,12 +34,28 @@ struct Rescaling {
   int32_t zero, lowest, highest;
 };
 
+/// The parts of a `Multiplier`.
+struct Factor {
+  int32_t mantissa, shift;
+};
+
+/// How two quantized numbers give one.
+struct Combination {
+  enum Kind : uint8_t { Sum, Difference, SquaredDifference, Product, Prelu } kind;
+  enum Storage : uint8_t { Signed, Unsigned, Wide } storage;
+  int32_t firstZero, secondZero, zero, lowest, highest;
+  /// The bits that terms are shifted up by before their factors.
+  int headroom;
+  Factor first, second, result;
+};
+
 struct Routines {
   /// The outputs that are computed together.
   int64_t panel;
   void (*multiplyFloats)(const Product<float, float> &);
   void (*multiplyInts)(const Product<int16_t, int32_t> &);
   void (*rescale)(const int32_t *sums, int64_t rows, const Rescaling &, uint8_t *out);
+  void (*combine)(const void *a, const void *b, int64_t count, const Combination &, void *out);
   void (*centre)(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, int16_t *out);
 };
 

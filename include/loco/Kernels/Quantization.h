@@ -16,6 +16,7 @@ struct Limits {
 struct Grid {
   /// Only for a type that `checkGrids` accepts.
   explicit Grid(Type type);
+  Grid(float scale, int32_t zero, Limits limits) : scale(scale), zero(zero), limits(limits) {}
   explicit Grid(const Tensor &tensor) : Grid(tensor.type()) {}
 
   float real(int32_t stored) const { return scale * static_cast<float>(stored - zero); }
@@ -67,6 +68,9 @@ llvm::Expected<Tensor> dequantize(const Tensor &input);
 /// The stored numbers less their zero points, as i16.
 llvm::Expected<Tensor> centred(const Tensor &input);
 Error fakeQuantize(const Tensor &input, Interval range, int bits, Tensor &out);
+
+/// Early converters stored the signed weights of float layers in unsigned tensors.
+Tensor asHybridWeights(const Tensor &weights);
 
 /// Rounds `values` to 8 bits, as a hybrid kernel does with its input. Writes the stored numbers
 /// less their zero point to `out`, and gives their scale.

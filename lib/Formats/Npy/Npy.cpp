@@ -65,10 +65,14 @@ static void arrange(const Header &header, StringRef data, size_t elementBytes, s
                     char *target) {
   if (data.empty())
     return;
-  Shape strides = stridesOf(header.shape);
+  Shape dims = header.shape, strides = stridesOf(dims);
   if (header.isColumnMajor)
     strides = Shape(llvm::reverse(stridesOf(Shape(llvm::reverse(header.shape)))));
-  copyStrided(target, data.data(), elementBytes, header.shape, strides);
+  for (int64_t &stride : strides) // Strings have any width, so the bytes are one more axis.
+    stride *= static_cast<int64_t>(elementBytes);
+  dims.push_back(static_cast<int64_t>(elementBytes));
+  strides.push_back(1);
+  copyStrided(target, data.data(), 1, dims, strides);
   for (size_t at = 0; header.isBigEndian && at < data.size(); at += wordBytes)
     std::reverse(target + at, target + at + wordBytes);
 }

@@ -4,23 +4,36 @@
 
 #include "Table.h"
 
+#include "loco/Kernels/Quantized.h"
+
 using namespace loco;
 using namespace loco::circle;
 using namespace loco::kernels;
 
 static Error runUnary(Unary kind, Call &call, float alpha = 0) {
-  return unary(kind, call.inputs()[0], call.out(), alpha);
+  const Tensor &input = call.inputs()[0];
+  if (!quantized::applies(input))
+    return unary(kind, input, call.out(), alpha);
+  auto table =
+      call.prepare({}, [&] { return quantized::tabulate(kind, input.type(), call.type(), alpha); });
+  if (table)
+    quantized::lookUp(*table, input, call.out());
+  return table.takeError();
 }
 
-static Error runBinary(Binary kind, Call &call, Activation activation = Activation::None) {
+static Error runBinary(Binary kind, Call &call, Activation activation = Activation::None,
+                       bool shiftsOnly = false) {
   const Tensor &lhs = call.inputs()[0], &rhs = call.inputs()[1];
+  if (quantized::applies(lhs))
+    return quantized::binary(kind, lhs, rhs, activation, shiftsOnly, call.out());
   if (Error error = binary(kind, lhs, rhs, call.out()))
     return error;
   return activate(activation, call.out());
 }
 
 static Error runComparison(Comparison kind, Call &call) {
-  return compare(kind, call.inputs()[0], call.inputs()[1], call.out());
+  const Tensor &lhs = call.inputs()[0], &rhs = call.inputs()[1];
+  return (quantized::applies(lhs) ? quantized::compare : compare)(kind, lhs, rhs, call.out());
 }
 
 template <typename Op>
@@ -31,7 +44,9 @@ static void bind(Table &table, Unary kind) {
 template <typename Op>
 static void bind(Table &table, Binary kind) {
   table.add<Op>(Passing::Numbers, [kind](Op op, Call &call) {
-    if constexpr (requires { op.getFusedActivationFunction(); })
+    if constexpr (requires { op.getPotScaleInt16(); })
+      return runBinary(kind, call, op.getFusedActivationFunction(), op.getPotScaleInt16());
+    else if constexpr (requires { op.getFusedActivationFunction(); })
       return runBinary(kind, call, op.getFusedActivationFunction());
     else
       return runBinary(kind, call);

@@ -17,6 +17,8 @@ Table::Table() {
   addReductionKernels(*this);
   addLayerKernels(*this);
   addNetworkKernels(*this);
+  addRecurrentKernels(*this);
+  addSpecialKernels(*this);
 }
 
 void Table::insert(TypeID op, Passing passing, std::function<Error(Operation *, Call &)> run) {

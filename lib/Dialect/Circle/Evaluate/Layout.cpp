@@ -2,7 +2,7 @@
 
 #include "Table.h"
 
-#include "loco/Kernels/Elementwise.h"
+#include "loco/Kernels/Quantized.h"
 #include "loco/Shape/Common.h"
 
 using namespace loco;
@@ -50,10 +50,10 @@ static void addReordering(Table &table) {
 
 static void addJoining(Table &table) {
   table.add<ConcatenationOp>(Passing::Moved, [](ConcatenationOp op, Call &call) {
-    if (llvm::any_of(call.inputs(), [&](const Tensor &input) {
-          return quantizationOf(input.type()) != quantizationOf(call.type());
-        }))
-      return unsupported();
+    for (Tensor &input : call.inputs())
+      if (quantizationOf(input.type()) != quantizationOf(call.type()))
+        if (Error error = quantized::rescaled(input, call.type()).moveInto(input))
+          return error;
     concatenate(call.inputs(), op.getAxis(), call.out());
     return activate(op.getFusedActivationFunction(), call.out());
   });

@@ -4,6 +4,7 @@
 
 #include "loco/Kernels/Image.h"
 #include "loco/Kernels/Normalization.h"
+#include "loco/Kernels/Quantized.h"
 
 using namespace loco;
 using namespace loco::circle;
@@ -35,15 +36,19 @@ static void addImages(Table &table) {
 
 static void addRows(Table &table) {
   table.add<SoftmaxOp>(Passing::Floats, [](SoftmaxOp op, Call &call) {
-    return softmax(call[op.getInput()], op.getBeta(), call.out());
+    const Tensor &input = call[op.getInput()];
+    return (quantized::applies(input) ? quantized::softmax : softmax)(input, op.getBeta(),
+                                                                      call.out());
   });
   table.add<LogSoftmaxOp>(Passing::Floats, [](LogSoftmaxOp op, Call &call) {
-    return logSoftmax(call[op.getInput()], call.out());
+    const Tensor &input = call[op.getInput()];
+    return (quantized::applies(input) ? quantized::logSoftmax : logSoftmax)(input, call.out());
   });
   table.add<L2NormalizationOp>(Passing::Floats, [](L2NormalizationOp op, Call &call) {
     if (op.getFusedActivationFunction() != Activation::None)
       return invalid("runtimes apply no fused activation here");
-    return l2Normalize(call[op.getInput()], call.out());
+    const Tensor &input = call[op.getInput()];
+    return (quantized::applies(input) ? quantized::l2Normalize : l2Normalize)(input, call.out());
   });
   table.add<LocalResponseNormalizationOp>(Passing::Floats, [](auto op, Call &call) {
     return normalizeLocally(call[op.getInput()],

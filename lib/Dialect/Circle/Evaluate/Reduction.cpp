@@ -4,6 +4,8 @@
 
 #include "Table.h"
 
+#include "loco/Kernels/Quantized.h"
+
 using namespace loco;
 using namespace loco::circle;
 using namespace loco::kernels;
@@ -11,7 +13,9 @@ using namespace loco::kernels;
 template <typename Op>
 static void bindReduce(Table &table, Reduction kind) {
   table.add<Op>(Passing::Numbers, [kind](Op op, Call &call) {
-    return reduce(kind, call[op.getInput()], call.ints(op.getAxes()), call.out());
+    const Tensor &input = call[op.getInput()];
+    return (quantized::applies(input) ? quantized::reduce : kernels::reduce)(
+        kind, input, call.ints(op.getAxes()), call.out());
   });
 }
 

@@ -29,6 +29,7 @@ public:
   MutableArrayRef<Tensor> outs();
   /// Makes `value`, which has as many elements as the rule says, the only result.
   Error give(llvm::Expected<Tensor> value);
+  uint64_t &draws() { return evaluator.draws; }
   SmallVector<Tensor, 1> takeResults() { return std::move(results); }
 
   /// What `make` gives, kept from the last call if the types and the values `read` are the same.
@@ -103,6 +104,8 @@ void addIndexingKernels(Table &table);
 void addReductionKernels(Table &table);
 void addLayerKernels(Table &table);
 void addNetworkKernels(Table &table);
+void addRecurrentKernels(Table &table);
+void addSpecialKernels(Table &table);
 
 /// The part of its input that a slice or a strided slice of this result shape picks.
 kernels::Box boxOf(Operation *op, ArrayRef<int64_t> input, ArrayRef<Tensor> operands,

@@ -31,6 +31,8 @@ public:
   FailureOr<SmallVector<Tensor, 1>> run(MutableArrayRef<Tensor> operands,
                                         std::optional<Location> loc);
 
+  void restartRandomNumbers() { draws = 0; }
+
 private:
   friend class Call;
 
@@ -43,6 +45,8 @@ private:
   std::optional<SmallVector<RankedTensorType, 3>> operandTypes;
   SmallVector<RankedTensorType, 1> resultTypes;
   std::any prepared;
+  /// How far the op has come in its sequence of random numbers.
+  uint64_t draws = 0;
 };
 
 } // namespace loco::circle
