@@ -14,6 +14,8 @@ include(LocoTargets)
 
 add_subdirectory(lib)
 add_subdirectory(tools)
+include(LocoReference)
+include(LocoInstall)
 if(LOCO_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)

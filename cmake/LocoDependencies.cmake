@@ -1,6 +1,6 @@
-# The libraries that loco is built on; tools/packages.txt names their Debian packages.
+# The libraries that loco is built on; tools/packages names their Debian packages.
 
-include(LocoMLIR)
+include(${CMAKE_CURRENT_LIST_DIR}/LocoMLIR.cmake)
 find_program(LOCO_MLIR_TBLGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
 set(Protobuf_USE_STATIC_LIBS ON)

@@ -1,0 +1,1 @@
+loco_executable(loco-lsp-server LINK LocoCommandLine MLIRLspServerLib LLVMSupportLSP)

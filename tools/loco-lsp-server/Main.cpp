@@ -1,0 +1,12 @@
+// MLIR's language server, with loco's dialects.
+
+#include "Command.h"
+
+#include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
+
+int main(int argc, char **argv) {
+  mlir::DialectRegistry registry;
+  loco::registerDialects(registry);
+  llvm::cl::SetVersionPrinter(loco::printVersion);
+  return mlir::failed(mlir::MlirLspServerMain(argc, argv, registry));
+}
