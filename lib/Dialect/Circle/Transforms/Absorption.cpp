@@ -67,37 +67,95 @@ static void setNumbers(Operation *op, const Channelwise &numbers, Rewriter &rewr
 // Into the ops before
 //===----------------------------------------------------------------------===//
 
-/// Appends the ops from the one that gives `value` up to a linear op that takes `affine` over.
-static bool findProducer(const Affine &affine, Value value, SmallVectorImpl<Operation *> &path) {
+namespace {
+/// All that has to change if the producers of a value are to do what an affine op does to it.
+struct Ascent {
+  SmallVector<Operation *, kReach> passed;
+  /// Linear ops, and gathers from a table.
+  SmallVector<std::pair<Operation *, Affine>, 1> sources;
+
+  bool follow(const Affine &affine, Value value, int depth);
+  bool followOperands(const Affine &affine, Operation *op, int depth);
+  bool followParts(const Affine &affine, ConcatenationOp op, int depth);
+};
+} // namespace
+
+/// Whether `op` picks rows of an embedding table that can be scaled instead.
+static bool scalesTable(const Affine &affine, Operation *op) {
+  auto gather = dyn_cast<GatherOp>(op);
+  return gather && !affine.shifts() && affine.isOnLastAxis() && gather.getAxis() == 0 &&
+         Constant::of(gather.getInput()) && gather.getInput().hasOneUse() &&
+         isPlainF32(gather.getInput()) && rankOf(gather.getInput()) == 2;
+}
+
+bool Ascent::follow(const Affine &affine, Value value, int depth) {
+  constexpr size_t kMostOps = 64;
   Operation *op = value.getDefiningOp();
-  if (!op || op->getNumOperands() == 0 || !value.hasOneUse() || path.size() == kReach ||
-      !passesActivation(affine, op))
+  if (!op || op->getNumOperands() == 0 || !value.hasOneUse() || depth == 0 ||
+      passed.size() == kMostOps || !passesActivation(affine, op))
     return false;
-  path.push_back(op);
-  if (const std::optional<Linear> linear = Linear::of(op); linear && linear->takesAfter(affine))
+  const size_t passedBefore = passed.size(), sourcesBefore = sources.size();
+  passed.push_back(op);
+  if (const std::optional<Linear> linear = Linear::of(op);
+      linear ? linear->takesAfter(affine) : scalesTable(affine, op)) {
+    sources.emplace_back(op, affine);
     return true;
-  if (commutes(affine, op) && findProducer(affine, op->getOperand(0), path))
+  }
+  if (followOperands(affine, op, depth - 1))
     return true;
-  if (isa<MulOp, BatchMatMulOp>(op))
-    for (const Value factor : op->getOperands())
-      if (scalesProduct(affine, op, factor) && findProducer(affine, factor, path))
-        return true;
-  path.pop_back();
+  passed.truncate(passedBefore);
+  sources.truncate(sourcesBefore);
   return false;
+}
+
+bool Ascent::followOperands(const Affine &affine, Operation *op, int depth) {
+  if (auto concat = dyn_cast<ConcatenationOp>(op))
+    return followParts(affine, concat, depth);
+  if (!isa<MulOp, BatchMatMulOp>(op))
+    return commutes(affine, op) && follow(affine, op->getOperand(0), depth);
+  return llvm::any_of(op->getOperands(), [&](Value factor) {
+    return scalesProduct(affine, op, factor) && follow(affine, factor, depth);
+  });
+}
+
+/// Each part of a concatenation of channels takes its share of the numbers.
+bool Ascent::followParts(const Affine &affine, ConcatenationOp op, int depth) {
+  if (!affine.isOnLastAxis() || !isRanked(op) || !isPlainF32(op) ||
+      fromFront(op.getAxis(), rankOf(op)) != rankOf(op) - 1)
+    return false;
+  int64_t begin = 0;
+  for (const Value part : op.getInputs()) {
+    const int64_t count = lastDim(part);
+    auto share = [&](const Channelwise &numbers) {
+      return numbers.isUniform()
+                 ? numbers
+                 : Channelwise{SmallVector<float, 1>(ArrayRef(numbers.values).slice(begin, count))};
+    };
+    if (count < 1 || !follow({part, share(affine.scale), share(affine.shift)}, part, depth))
+      return false;
+    begin += count;
+  }
+  return true;
 }
 
 /// conv(x, w, b) * s + t -> conv(x, w * s, b * s + t), also through ops in between.
 static bool absorbIntoProducer(Operation *op, Rewriter &rewriter) {
   const std::optional<Affine> affine = Affine::of(op);
-  SmallVector<Operation *, kReach> path;
   const Activation activation = activationOf(op);
+  Ascent ascent;
   if (!affine || affine->shift.largestMagnitude() > kLargestMovedShift || !isClamp(activation) ||
-      !findProducer(*affine, affine->input, path))
+      !ascent.follow(*affine, affine->input, kReach))
     return false;
   return rewriter.apply(op, [&] {
-    Linear::of(path.back())->absorbAfter(*affine, rewriter);
+    for (const auto &[source, share] : ascent.sources) {
+      if (const std::optional<Linear> linear = Linear::of(source))
+        linear->absorbAfter(share, rewriter);
+      else
+        rewriter.setConstant(source, 0,
+                             Constant::of(source->getOperand(0)).scaled(1, share.scale.values));
+    }
     const bool isLast = activation == Activation::None;
-    for (Operation *changed : ArrayRef(path).drop_front(isLast))
+    for (Operation *changed : ArrayRef(ascent.passed).drop_front(isLast))
       rewriter.changedValues(changed);
     if (isLast)
       rewriter.fuse(op, affine->input);

@@ -3,6 +3,8 @@
 #include "Activations.h"
 #include "Rewrites.h"
 
+#include "loco/Support/Limits.h"
+
 using namespace loco;
 using namespace loco::circle;
 
@@ -24,16 +26,56 @@ static Type biasElement(Value input, Value filter) {
 
 /// onert takes no operand of -1 in a convolution.
 static bool addZeroBias(Operation *op, Rewriter &rewriter) {
-  const bool isTransposed = isa<TransposeConvOp>(op);
-  const unsigned index = isTransposed ? 3 : 2;
-  const bool isOmitted = op->getNumOperands() == index;
-  if (isOmitted ? isTransposed : isPresent(op->getOperand(index)))
+  if (op->getNumOperands() == 3 && isPresent(op->getOperand(2)))
     return false;
-  const Type element = biasElement(op->getOperand(isTransposed ? 2 : 0), op->getOperand(1));
+  const Type element = biasElement(op->getOperand(0), op->getOperand(1));
   const int64_t channels = lastDim(op->getResult(0));
   return element && isKnown(channels) && rewriter.apply(op, [&] {
-    rewriter.setConstant(op, index,
+    rewriter.setConstant(op, 2,
                          Constant::from(Tensor::zeros(RankedTensorType::get({channels}, element))));
+  });
+}
+
+/// onert loads a transposed convolution only with three operands.
+static bool dropZeroBias(TransposeConvOp op, Rewriter &rewriter) {
+  return op.getBias() && (!isPresent(op.getBias()) || uniformValue(op.getBias()) == 0.0) &&
+         rewriter.replaceWith(
+             op, [&] { return rewriter.remake(op, op->getOperands().drop_back())->getResult(0); });
+}
+
+/// onert computes a grouped convolution as if it had no groups, so each becomes a convolution.
+static bool splitGroups(Conv2DOp op, Rewriter &rewriter) {
+  const int64_t depth = lastDim(op.getInput()), share = lastDim(op.getFilter());
+  if (depth < 1 || share < 1 || depth == share || depth / share > limits::kResults ||
+      !llvm::all_of(
+          op->getOperands(), [](Value operand) { return haveOneElementType(operand, operand); }))
+    return false;
+  const auto groups = static_cast<int32_t>(depth / share);
+  auto partsOf = [&](Value whole, int64_t axis) -> SmallVector<Value> {
+    if (!isPresent(whole))
+      return SmallVector<Value>(groups, whole);
+    const Constant constant = Constant::of(whole);
+    if (!constant || !constant.canRearrange()) {
+      const SmallVector<Type> types(groups, unknownTensor(op.getContext()));
+      return rewriter.makeMany<SplitOp>(types, rewriter.ints(axis, {}), whole, groups);
+    }
+    Shape begins(constant.shape().size(), 0), sizes(constant.shape());
+    sizes[axis] /= groups;
+    return llvm::map_to_vector(llvm::seq(groups), [&](int32_t group) {
+      begins[axis] = group * sizes[axis];
+      return rewriter.constant(constant.sliced(begins, sizes, Shape(sizes.size(), 1)));
+    });
+  };
+  return rewriter.replaceWith(op, [&] {
+    SmallVector<SmallVector<Value>, 3> parts;
+    for (const Value operand : op->getOperands())
+      parts.push_back(partsOf(operand, parts.empty() ? 3 : 0));
+    const auto results = llvm::map_to_vector(llvm::seq(groups), [&](int32_t group) -> Value {
+      const auto operands =
+          llvm::map_to_vector(parts, [&](ArrayRef<Value> all) { return all[group]; });
+      return rewriter.remake(op, operands)->getResult(0);
+    });
+    return rewriter.makeTyped<ConcatenationOp>(op.getType(), results, 3);
   });
 }
 
@@ -56,11 +98,12 @@ static bool narrowPaddings(Operation *op, Rewriter &rewriter) {
 }
 
 void circle::addBackEndRewrites(RewriteList &list) {
-  list.add<Conv2DOp, DepthwiseConv2DOp, TransposeConvOp>("add-zero-bias", addZeroBias,
-                                                         Phase::Finish)
-      .target = Target::Circle;
-  list.add<ConcatenationOp, TransposeConvOp>("split-activation", splitActivation, Phase::Finish)
-      .target = Target::Circle;
-  list.add<PadOp, PadV2Op>("narrow-paddings", narrowPaddings, Phase::Finish).target =
-      Target::Circle;
+  const size_t first = list.all().size();
+  list.add<Conv2DOp, DepthwiseConv2DOp>("add-zero-bias", addZeroBias, Phase::Finish);
+  list.add<TransposeConvOp>("drop-zero-bias", dropZeroBias, Phase::Finish);
+  list.add<Conv2DOp>("split-groups", splitGroups, Phase::Finish);
+  list.add<ConcatenationOp, TransposeConvOp>("split-activation", splitActivation, Phase::Finish);
+  list.add<PadOp, PadV2Op>("narrow-paddings", narrowPaddings, Phase::Finish);
+  for (Rewrite &rewrite : list.all().drop_front(first))
+    rewrite.target = Target::Circle;
 }

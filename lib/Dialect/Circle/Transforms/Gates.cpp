@@ -294,6 +294,11 @@ static bool recognizePrelu(Operation *op, Rewriter &rewriter) {
 
 void circle::addGateRewrites(RewriteList &list) {
   list.add<MulOp>("recognize-gelu", recognizeGelu);
-  list.add<MulOp>("recognize-hard-swish", recognizeHardSwish);
+  // onert loads no file with a HARD_SWISH in it.
+  for (const Target target : {Target::TFLite, Target::Circle}) {
+    Rewrite &rewrite = list.add<MulOp>("recognize-hard-swish", recognizeHardSwish);
+    rewrite.target = target;
+    rewrite.isDefault = target == Target::TFLite;
+  }
   list.add<AddOp, SubOp, MaximumOp, MinimumOp>("recognize-prelu", recognizePrelu);
 }

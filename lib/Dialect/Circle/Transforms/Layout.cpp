@@ -20,10 +20,15 @@ using namespace loco;
 using namespace loco::circle;
 
 namespace {
+/// What the earlier regions for one permutation have dealt with.
+struct Progress {
+  DenseSet<Operation *> visited, spentTransposes;
+};
+
 /// A region, as the nets whose cut is the cost of moving some of its ops.
 class LayoutRegion {
 public:
-  LayoutRegion(Operation *seed, ArrayRef<int64_t> permutation, DenseSet<Operation *> &visited);
+  LayoutRegion(Operation *seed, ArrayRef<int64_t> permutation, Progress &progress);
 
   void improve(Rewriter &rewriter) const;
 
@@ -34,6 +39,7 @@ private:
   int nodeOf(Operation *op);
   void describe(Operation *op, int node);
   void connect(Value value);
+  std::optional<Ints> claim(Operation *op);
   std::optional<int> producerNode(Value value, Net &net);
   std::optional<int> userNode(OpOperand &use);
   int64_t weightOf(Value value, ArrayRef<int64_t> order) const;
@@ -41,6 +47,8 @@ private:
   std::pair<int64_t, int64_t> costOf(const llvm::BitVector &sides) const;
 
   ArrayRef<int64_t> permutation;
+  Progress &progress;
+  DenseSet<Operation *> claimed;
   /// After the two fixed nodes.
   SmallVector<Operation *> ops{nullptr, nullptr};
   DenseMap<Operation *, int> nodes;
@@ -49,11 +57,10 @@ private:
 };
 } // namespace
 
-LayoutRegion::LayoutRegion(Operation *seed, ArrayRef<int64_t> permutation,
-                           DenseSet<Operation *> &visited)
-    : permutation(permutation) {
+LayoutRegion::LayoutRegion(Operation *seed, ArrayRef<int64_t> permutation, Progress &progress)
+    : permutation(permutation), progress(progress) {
   for (int node = nodeOf(seed); node < std::ssize(ops); ++node) {
-    visited.insert(ops[node]);
+    progress.visited.insert(ops[node]);
     describe(ops[node], node);
   }
 }
@@ -101,18 +108,26 @@ void LayoutRegion::describe(Operation *op, int node) {
   }
 }
 
+/// The permutation of `op`, if it is a transpose that this side may count on merging with. Were
+/// both of its sides to move, only one of them could cancel it.
+std::optional<Ints> LayoutRegion::claim(Operation *op) {
+  auto transpose = dyn_cast_if_present<TransposeOp>(op);
+  if (!transpose || progress.spentTransposes.contains(op) || !claimed.insert(op).second)
+    return std::nullopt;
+  return permutationOf(transpose);
+}
+
 /// None if the producer gives either layout at the same cost.
 std::optional<int> LayoutRegion::producerNode(Value value, Net &net) {
   Operation *op = value.getDefiningOp();
   if (nodes.contains(op) ||
       (canPermute(op, permutation) && resultPermutation(op, permutation) == permutation))
     return nodeOf(op);
-  auto transpose = dyn_cast_if_present<TransposeOp>(op);
-  if (const std::optional<Ints> order = permutationOf(transpose)) {
+  if (const std::optional<Ints> order = claim(op)) {
     if (inverseOf(*order) != permutation)
       return std::nullopt;
     // Right after the transpose's producer, an op may fuse into that.
-    if (!isa_and_present<PullOp>(transpose.getInput().getDefiningOp()))
+    if (!isa_and_present<PullOp>(op->getOperand(0).getDefiningOp()))
       net.weight += kPreference;
     return kTrueNode;
   }
@@ -130,7 +145,7 @@ std::optional<int> LayoutRegion::userNode(OpOperand &use) {
     return nodeOf(op);
   if (use.getOperandNumber() != 0)
     return kFalseNode;
-  if (const std::optional<Ints> order = permutationOf(dyn_cast<TransposeOp>(op)))
+  if (const std::optional<Ints> order = claim(op))
     return *order == permutation ? std::optional(kTrueNode) : std::nullopt;
   if (absorbsPermutation(dyn_cast<FullyConnectedOp>(op), permutation) ||
       (isa<ReshapeOp>(op) && keepsOrder(dimsOf(use.get()), permutation) &&
@@ -173,6 +188,7 @@ void LayoutRegion::improve(Rewriter &rewriter) const {
     const auto [newWeight, newTransposes] = costOf(sides);
     if (newWeight >= weight || newTransposes > transposes)
       continue;
+    progress.spentTransposes.insert_range(claimed);
     rewriter.apply(ops[kTrueNode + 1], [&] {
       for (const unsigned node : llvm::drop_begin(sides.set_bits()))
         permute(ops[node], permutation, rewriter);
@@ -211,15 +227,17 @@ static void chooseLayouts(Block &body, Rewriter &rewriter) {
       if (permutation == candidate.first)
         seeds.push_back(op);
     });
-    // Regions share no op, so changing one leaves the others as they were described.
-    DenseSet<Operation *> visited;
-    std::vector<LayoutRegion> regions;
+    // A seed that a region has erased is among the visited ops.
+    Progress progress;
     for (Operation *seed : seeds)
-      if (!visited.contains(seed))
-        regions.emplace_back(seed, candidate.first, visited);
-    for (const LayoutRegion &region : regions)
-      region.improve(rewriter);
+      if (!progress.visited.contains(seed))
+        LayoutRegion(seed, candidate.first, progress).improve(rewriter);
     rewriter.drain();
+    // Each user of a value got a transpose of its own, which the next choice must count once.
+    if (!progress.spentTransposes.empty()) {
+      mergeDuplicates(body, rewriter);
+      rewriter.drain();
+    }
   }
 }
 

@@ -54,30 +54,34 @@ static bool foldConstants(Operation *op, Rewriter &rewriter) {
 
 namespace {
 struct EquivalentOps : DenseMapInfo<Operation *> {
+  /// Names, and the details of a file, do not change what an op computes.
+  static constexpr auto kIgnored =
+      OperationEquivalence::Flags(unsigned{OperationEquivalence::IgnoreLocations} |
+                                  unsigned{OperationEquivalence::IgnoreDiscardableAttrs});
+
   static unsigned getHashValue(Operation *op) {
     return OperationEquivalence::computeHash(op, OperationEquivalence::directHashValue,
-                                             OperationEquivalence::ignoreHashValue,
-                                             OperationEquivalence::IgnoreLocations);
+                                             OperationEquivalence::ignoreHashValue, kIgnored);
   }
   static bool isEqual(Operation *a, Operation *b) {
     auto isKey = [](Operation *op) { return op == getEmptyKey() || op == getTombstoneKey(); };
     return a == b ||
-           (!isKey(a) && !isKey(b) &&
-            OperationEquivalence::isEquivalentTo(a, b, OperationEquivalence::IgnoreLocations));
+           (!isKey(a) && !isKey(b) && OperationEquivalence::isEquivalentTo(a, b, kIgnored));
   }
 };
 } // namespace
 
-/// Merges the pure ops that have the same options and operands.
-static void mergeDuplicates(Block &body, Rewriter &rewriter) {
+void circle::mergeDuplicates(Block &body, Rewriter &rewriter) {
   DenseSet<Operation *, EquivalentOps> seen;
   DenseMap<std::pair<Attribute, Type>, Operation *> constants;
   auto firstLike = [&](Operation *op) {
     if (auto constant = dyn_cast<ConstOp>(op))
       return constants.try_emplace({constant.getValue(), constant.getType()}, op).first->second;
-    // A twin would share every operand.
-    if (op->getNumResults() == 0 ||
-        llvm::any_of(op->getOperands(), [](Value operand) { return operand.hasOneUse(); }) ||
+    // A twin would share every operand, but its constants may be still to come.
+    auto isUnshared = [](Value operand) {
+      return operand.hasOneUse() && !isa_and_present<ConstOp, NoneOp>(operand.getDefiningOp());
+    };
+    if (op->getNumResults() == 0 || llvm::any_of(op->getOperands(), isUnshared) ||
         !isMemoryEffectFree(op))
       return op;
     return *seen.insert(op).first;
@@ -177,6 +181,23 @@ static bool removeRoundTrip(QuantizeOp op, Rewriter &rewriter) {
          rewriter.bypass(op, dequantize.getInput());
 }
 
+/// cast(cast(x)) -> cast(x), if the first cast only widens an integer.
+static bool mergeCasts(CastOp op, Rewriter &rewriter) {
+  auto inner = op.getInput().getDefiningOp<CastOp>();
+  if (!inner || isQuantized(inner.getInput().getType()))
+    return false;
+  const DType narrow = dtypeOf(inner.getInput().getType()), wide = dtypeOf(inner.getType());
+  // Every runtime casts between these.
+  auto isCommon = [](DType type) {
+    return llvm::is_contained({DType::U8, DType::I32, DType::I64, DType::F32}, type);
+  };
+  return isCommon(narrow) && isCommon(dtypeOf(op.getType())) && isInteger(narrow) &&
+         isInteger(wide) && !isUnsigned(wide) && bitWidth(wide) > bitWidth(narrow) &&
+         rewriter.replaceWith(op, [&] {
+           return rewriter.makeTyped<CastOp>(op.getType(), inner.getInput(), nullptr, nullptr);
+         });
+}
+
 void circle::addRedundancyRewrites(RewriteList &list) {
   list.add("fold-constants", foldConstants);
   // Merging comes first too, so that a rewrite sees all the users of a value.
@@ -188,6 +209,7 @@ void circle::addRedundancyRewrites(RewriteList &list) {
   list.add<CastOp, QuantizeOp, BitcastOp, ReshapeOp, SqueezeOp, BroadcastToOp, ResizeBilinearOp,
            ResizeNearestNeighborOp, TransposeOp, PadOp, PadV2Op, MirrorPadOp, TileOp, MaxPool2DOp,
            AveragePool2DOp, ConcatenationOp, AddNOp, SplitVOp>("remove-identity", removeIdentity);
+  list.add<CastOp>("merge-casts", mergeCasts);
   list.add<SplitOp>("remove-identity", removeTrivialSplit);
   list.add<QuantizeOp>("remove-identity", removeRoundTrip);
 }

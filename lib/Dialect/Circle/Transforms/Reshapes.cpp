@@ -67,34 +67,72 @@ namespace {
 /// An axis of a strided walk over a tensor.
 struct Run {
   int64_t size, stride;
-  bool operator==(const Run &) const = default;
 };
+using Walk = SmallVector<Run, 6>;
 } // namespace
 
-/// The walk over a tensor of `dims` that a transpose makes, with as few axes as possible.
-static SmallVector<Run> walkOf(ArrayRef<int64_t> dims, ArrayRef<int64_t> permutation) {
-  const Shape strides = stridesOf(dims);
-  SmallVector<Run> walk;
-  for (const int64_t axis : permutation) {
-    if (dims[axis] == 1)
-      continue;
-    if (!walk.empty() && walk.back().stride == dims[axis] * strides[axis])
-      walk.back() = {walk.back().size * dims[axis], strides[axis]};
-    else
-      walk.push_back({dims[axis], strides[axis]});
-  }
-  return walk;
+/// Adds `run` as the innermost axis, and keeps the axes as few as possible.
+static void extend(Walk &walk, Run run) {
+  if (!walk.empty() && walk.back().stride == run.size * run.stride)
+    walk.back() = {walk.back().size * run.size, run.stride};
+  else if (run.size != 1)
+    walk.push_back(run);
 }
 
-/// transpose(reshape(transpose(x))) -> reshape(x), if the second transpose undoes the first.
-static bool cancelTransposesAroundReshape(TransposeOp op, Rewriter &rewriter) {
+/// The part of `walk` that makes up each of `dims`; none if an axis ends within an element of a
+/// run.
+static std::optional<SmallVector<Walk>> regroup(Walk walk, ArrayRef<int64_t> dims) {
+  SmallVector<Walk> parts;
+  Run *next = walk.begin();
+  for (int64_t dim : dims) {
+    Walk &part = parts.emplace_back();
+    while (dim != 1) {
+      const int64_t size = std::min(dim, next->size);
+      if (std::max(dim, next->size) % size != 0)
+        return std::nullopt;
+      dim /= size;
+      next->size /= size;
+      part.push_back({size, next->size * next->stride});
+      next += static_cast<int>(next->size == 1);
+    }
+  }
+  return parts;
+}
+
+/// transpose(reshape(transpose(x))) -> one transpose between two reshapes, or just a reshape.
+static bool mergeTransposesAroundReshape(TransposeOp op, Rewriter &rewriter) {
   auto reshape = op.getInput().getDefiningOp<ReshapeOp>();
   auto inner = reshape ? reshape.getInput().getDefiningOp<TransposeOp>() : nullptr;
-  const std::optional<Ints> first = permutationOf(inner), second = permutationOf(op);
-  if (!first || !second || !isStatic(inner) || !isStatic(op))
+  const std::optional<Ints> first = permutationOf(inner);
+  const std::optional<Ints> second = first ? permutationOf(op) : std::nullopt;
+  if (!second || !isStatic(inner) || !isStatic(op) || !isReshapeTarget(op) ||
+      !keepsElements(reshape))
     return false;
-  return walkOf(dimsOf(inner.getInput()), *first) == walkOf(dimsOf(op), inverseOf(*second)) &&
-         replaceWithReshape(op, inner.getInput(), rewriter);
+  const Value input = inner.getInput();
+  const Shape strides = stridesOf(dimsOf(input));
+  Walk walk;
+  for (const int64_t axis : *first)
+    extend(walk, {dimsOf(input)[axis], strides[axis]});
+  const std::optional<SmallVector<Walk>> parts = regroup(std::exchange(walk, {}), dimsOf(reshape));
+  if (!parts)
+    return false;
+  for (const int64_t axis : *second)
+    for (const Run run : (*parts)[axis])
+      extend(walk, run);
+  if (walk.size() <= 1)
+    return replaceWithReshape(op, input, rewriter);
+  if (std::ssize(walk) > kMostBroadcastAxes || !reshape->hasOneUse() || !inner->hasOneUse())
+    return false;
+
+  Shape dims(walk.size()), order;
+  for (const Run run : walk) {
+    order.push_back(llvm::count_if(walk, [&](Run other) { return other.stride > run.stride; }));
+    dims[order.back()] = run.size;
+  }
+  return rewriter.replaceWith(op, [&] {
+    return makeReshape(rewriter, makeTranspose(rewriter, makeReshape(rewriter, input, dims), order),
+                       dimsOf(op));
+  });
 }
 
 /// The shape in which a constant meets the input of `reshape` as it now meets the result.
@@ -122,6 +160,9 @@ static bool sinkReshape(Operation *op, Rewriter &rewriter) {
       !isReshapeTarget(reshape) || rankOf(reshape.getInput()) > kMostBroadcastAxes ||
       !haveOneElementType(op->getResult(0), op->getResult(0)) || Constant::of(reshape.getInput()) ||
       isa<PreluOp>(op))
+    return false;
+  // Where a reshape copies, it should copy the narrower elements.
+  if (estimatedBytes(op->getResult(0)) > estimatedBytes(reshape))
     return false;
   auto twinOf = [&](Value operand) -> Value {
     auto twin = soleProducer<ReshapeOp>(operand);
@@ -234,7 +275,7 @@ void circle::addReshapeRewrites(RewriteList &list) {
   list.add<TransposeOp>("make-reshape", transposeToReshape, Phase::Refine);
   list.add<ReshapeOp>("merge-reshapes", mergeReshapes);
   list.add<TransposeOp>("merge-transposes", mergeTransposes);
-  list.add<TransposeOp>("merge-transposes", cancelTransposesAroundReshape);
+  list.add<TransposeOp>("merge-transposes", mergeTransposesAroundReshape);
   list.add("sink-reshape", sinkReshape);
   list.add<AddOp, SubOp, MulOp, DivOp, MaximumOp, MinimumOp, SquaredDifferenceOp>(
       "remove-broadcast", removeBroadcast);

@@ -25,6 +25,9 @@ void addOptionalRewrites(RewriteList &list);
 void addLstmRewrites(RewriteList &list);
 void addScheduleRewrites(RewriteList &list);
 
+/// Merges the pure ops that have the same options and operands.
+void mergeDuplicates(Block &body, Rewriter &rewriter);
+
 } // namespace loco::circle
 
 #endif // LOCO_LIB_DIALECT_CIRCLE_TRANSFORMS_REWRITES_H
