@@ -79,6 +79,25 @@ static bool splitGroups(Conv2DOp op, Rewriter &rewriter) {
   });
 }
 
+/// onert ignores `keep_num_dims`, and always gives a matrix.
+static bool flattenDense(FullyConnectedOp op, Rewriter &rewriter) {
+  const Value output = op.getOutput();
+  if (!op.getKeepNumDims() || hasRank(output, 2) || op->getNumResults() != 1)
+    return false;
+  return rewriter.replaceWith(op, [&] {
+    auto flatten = [](Operation *copy) { cast<FullyConnectedOp>(copy).setKeepNumDims(false); };
+    const Value rows = rewriter.remake(op, op->getOperands(), flatten)->getResult(0);
+    if (isReshapeTarget(output))
+      return makeReshape(rewriter, rows, dimsOf(output));
+    const Value dims = rewriter.make<ShapeOp>(op.getInput(), rewriter.getI32Type());
+    const Value leading = rewriter.make<StridedSliceOp>(dims, rewriter.ints({0}),
+                                                        rewriter.ints({-1}), rewriter.ints({1}));
+    const Value last = rewriter.ints({isKnown(lastDim(rows)) ? lastDim(rows) : -1});
+    return rewriter.make<ReshapeOp>(rows,
+                                    rewriter.make<ConcatenationOp>(ValueRange{leading, last}, 0));
+  });
+}
+
 /// onert drops an activation that is fused into a concatenation or a transposed convolution.
 static bool splitActivation(Operation *op, Rewriter &rewriter) {
   const Activation activation = activationOf(op);
@@ -101,6 +120,7 @@ void circle::addBackEndRewrites(RewriteList &list) {
   const size_t first = list.all().size();
   list.add<Conv2DOp, DepthwiseConv2DOp>("add-zero-bias", addZeroBias, Phase::Finish);
   list.add<TransposeConvOp>("drop-zero-bias", dropZeroBias, Phase::Finish);
+  list.add<FullyConnectedOp>("flatten-dense", flattenDense, Phase::Finish);
   list.add<Conv2DOp>("split-groups", splitGroups, Phase::Finish);
   list.add<ConcatenationOp, TransposeConvOp>("split-activation", splitActivation, Phase::Finish);
   list.add<PadOp, PadV2Op>("narrow-paddings", narrowPaddings, Phase::Finish);

@@ -183,4 +183,7 @@ void circle::addOptionalRewrites(RewriteList &list) {
       Target::Circle;
   for (Rewrite &rewrite : list.all().drop_front(first))
     rewrite.isDefault = false;
+  // onert loads no HARD_SWISH. This early, the layers around it absorb the sixth.
+  list.add<HardSwishOp>("decompose-hard-swish", decomposeHardSwish, Phase::Prepare).target =
+      Target::Circle;
 }
