@@ -108,6 +108,24 @@ static bool splitActivation(Operation *op, Rewriter &rewriter) {
   });
 }
 
+/// onert can give wrong values for an output that later operators read, but not for a copy of it.
+static bool copyOutput(PushOp push, Rewriter &rewriter) {
+  const Value value = push.getInput();
+  Operation *producer = value.getDefiningOp();
+  if (push->getParentOp() != mainGraph(push->getParentOfType<ModuleOp>()) ||
+      producer->getNumOperands() == 0 || llvm::all_of(value.getUsers(), llvm::IsaPred<PushOp>) ||
+      !isRanked(value) || !haveOneElementType(value, value))
+    return false;
+  return rewriter.apply(push, [&] {
+    rewriter.detachName(push);
+    const Value dims =
+        isReshapeTarget(value) ? Value() : rewriter.make<ShapeOp>(value, rewriter.getI32Type());
+    rewriter.setOperand(push, 0,
+                        dims ? rewriter.make<ReshapeOp>(value, dims)
+                             : makeReshape(rewriter, value, dimsOf(value)));
+  });
+}
+
 static bool narrowPaddings(Operation *op, Rewriter &rewriter) {
   const Value paddings = op->getOperand(1);
   const std::optional<Ints> amounts = constantInts(paddings);
@@ -120,9 +138,11 @@ void circle::addBackEndRewrites(RewriteList &list) {
   const size_t first = list.all().size();
   list.add<Conv2DOp, DepthwiseConv2DOp>("add-zero-bias", addZeroBias, Phase::Finish);
   list.add<TransposeConvOp>("drop-zero-bias", dropZeroBias, Phase::Finish);
-  list.add<FullyConnectedOp>("flatten-dense", flattenDense, Phase::Finish);
+  // Early enough for its reshape to merge with others.
+  list.add<FullyConnectedOp>("flatten-dense", flattenDense, Phase::Refine);
   list.add<Conv2DOp>("split-groups", splitGroups, Phase::Finish);
   list.add<ConcatenationOp, TransposeConvOp>("split-activation", splitActivation, Phase::Finish);
+  list.add<PushOp>("copy-output", copyOutput, Phase::Finish);
   list.add<PadOp, PadV2Op>("narrow-paddings", narrowPaddings, Phase::Finish);
   for (Rewrite &rewrite : list.all().drop_front(first))
     rewrite.target = Target::Circle;

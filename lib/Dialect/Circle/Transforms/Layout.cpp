@@ -10,8 +10,6 @@
 #include "Permute.h"
 #include "Rewrites.h"
 
-#include "loco/Support/Names.h"
-
 #include "llvm/ADT/MapVector.h"
 
 #include <map>
@@ -273,10 +271,7 @@ static void makeOutputsNhwc(Block &body, Rewriter &rewriter) {
     if (!isImagePort(push, push.getInput()))
       continue;
     rewriter.apply(push, [&] {
-      if (!portName(push).empty())
-        push->setLoc(namedLoc(push.getContext(), portName(push)));
-      if (Operation *producer = push.getInput().getDefiningOp(); !isa<PullOp>(producer))
-        rewriter.changedValues(producer);
+      rewriter.detachName(push);
       rewriter.setOperand(push, 0, makeTranspose(rewriter, push.getInput(), kToNhwc));
     });
   }

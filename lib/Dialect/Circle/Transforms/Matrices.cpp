@@ -67,7 +67,9 @@ static bool absorbOutputReshape(ReshapeOp op, Rewriter &rewriter) {
   const bool keeps = isReshapeTarget(op) &&
                      lastDim(dense.getInput()) == lastDim(dense.getWeights()) &&
                      dimsOf(op).drop_back() == dimsOf(dense.getInput()).drop_back();
-  if (!keeps && rankOf(op) != 2)
+  // From then on, flatten-dense takes `keep_num_dims` apart again.
+  const bool mayKeep = rewriter.target() == Target::TFLite || rewriter.phase() < Phase::Refine;
+  if (!(keeps && mayKeep) && rankOf(op) != 2)
     return false;
   return rewriter.replaceWith(op, [&] {
     auto setShape = [&](Operation *copy) {

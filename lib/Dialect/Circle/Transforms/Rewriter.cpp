@@ -31,6 +31,7 @@ LogicalResult Rewriter::run(Block &body) {
 }
 
 void Rewriter::runPhase(Block &body, Phase phase) {
+  running = phase;
   activeByRoot.clear();
   activeAnywhere.clear();
   // The ops that an earlier phase has settled need a visit only for the rewrites that are new.
@@ -242,6 +243,16 @@ void Rewriter::changed(Operation *op) {
 }
 
 void Rewriter::changedValues(Operation *op) { op->setLoc(stepLoc(op->getLoc())); }
+
+void Rewriter::detachName(PushOp push) {
+  const std::string name = portName(push);
+  if (name.empty())
+    return;
+  push->setLoc(namedLoc(getContext(), name));
+  const Value value = push.getInput();
+  if (tensorName(value) == name && !value.getDefiningOp<PullOp>())
+    setTensorName(value, name + "/inner");
+}
 
 bool Rewriter::fold(Operation *op) {
   // What the rule knows of the elements may let a later op fold.

@@ -22,6 +22,7 @@ public:
   LogicalResult run(Block &body);
 
   Target target() const { return format; }
+  Phase phase() const { return running; }
 
   /// Runs `change`, with new ops going before `root`, as one RewriteAction. False if a handler
   /// skips it. Everything below is for use within `change`.
@@ -78,6 +79,9 @@ public:
   void changed(Operation *op);
   /// Says that the result of `op` has other values now, so that its name no longer fits.
   void changedValues(Operation *op);
+  /// Lets `push` keep the name of its operand for another one, and takes that name from the
+  /// operand.
+  void detachName(PushOp push);
 
   /// Applies the replacement of `op` with constants, if the kernels or its rule can give them.
   bool fold(Operation *op);
@@ -97,6 +101,7 @@ private:
   void eraseOrphans();
 
   Target format;
+  Phase running = Phase::Prepare;
   ArrayRef<const Rewrite *> rewrites;
   DenseMap<Value, Type> &written;
 
