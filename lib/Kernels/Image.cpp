@@ -115,7 +115,7 @@ struct Between {
 static Between<float> floatPlace(int64_t index, int64_t input, int64_t output, Sampling sampling) {
   const float half = sampling.halfPixelCenters ? 0.5F : 0;
   const float place =
-      ((static_cast<float>(index) + half) * ratioOf(input, output, sampling)) - half;
+      std::fma(static_cast<float>(index) + half, ratioOf(input, output, sampling), -half);
   const int64_t first = std::clamp<int64_t>(static_cast<int64_t>(std::floor(place)), 0, input - 1);
   return {first, std::clamp<int64_t>(static_cast<int64_t>(std::ceil(place)), 0, input - 1),
           place - static_cast<float>(first)};
@@ -132,6 +132,15 @@ static Between<int64_t> fixedPlace(int64_t index, int64_t input, int64_t output,
       (index * ratio) + (sampling.halfPixelCenters ? (ratio / 2) - (kUnit / 2) : 0);
   const int64_t first = std::clamp<int64_t>(place / kUnit, 0, input - 1);
   return {first, std::min((place + kUnit - 1) / kUnit, input - 1), place - (first * kUnit)};
+}
+
+/// Bytes that fall on a half go where TFLite puts them on a machine with fused multiply-adds.
+template <typename T, typename Weight>
+static Weight multiplyAdd(Weight a, Weight b, Weight sum) {
+  if constexpr (std::is_same_v<T, uint8_t> && std::is_same_v<Weight, float>)
+    return std::fma(a, b, sum);
+  else
+    return (a * b) + sum;
 }
 
 template <typename T, typename Weight, typename Finish>

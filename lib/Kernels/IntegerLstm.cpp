@@ -30,6 +30,7 @@ private:
   std::array<Gate, 4> gates;
   Dense project;
   RankedTensorType hiddenType;
+  int32_t hiddenZero = 0;
   /// The cell's scale is 2 to this power.
   int cellExponent = 0;
 };
@@ -84,6 +85,7 @@ Error IntegerLstm::prepare(const Lstm &given, RankedTensorType input, ArrayRef<T
                   QuantType::get(storageType(input), hidden.getScales(), hidden.getZeroPoints()));
   if (Error error = checkGrids({input, states[0].type(), states[1].type(), hiddenType}))
     return error;
+  hiddenZero = Grid(hiddenType).zero;
   cellExponent = static_cast<int>(std::round(std::log2(Grid(states[1]).scale)));
   if (cellExponent < -15 || cellExponent > kMostCellBits - 15)
     return invalid("the scale of the cell state must be a power of two from 2^-15 to 2^-9");
@@ -93,10 +95,13 @@ Error IntegerLstm::prepare(const Lstm &given, RankedTensorType input, ArrayRef<T
         return error;
   if (!lstm.projection)
     return ok();
+  // Before a projection TFLite negates the zero point, which moves where the numbers saturate.
+  const Grid grid(hiddenType);
+  hiddenZero = -grid.zero;
+  const Type centred = QuantType::get(storageType(states[1].type()), {grid.scale}, {0});
   if (Error error = checkGrids(lstm.projection.type()))
     return error;
-  const Type wide = QuantType::get(storageType(states[1].type()), hidden.getScales(), {0});
-  return project.prepare(hiddenType.clone(wide), lstm.projection, lstm.projectionBias, outputs,
+  return project.prepare(hiddenType.clone(centred), lstm.projection, lstm.projectionBias, outputs,
                          false);
 }
 
@@ -156,11 +161,9 @@ Tensor IntegerLstm::projected(const Tensor &hidden, Grid to) const {
   const Multiplier ratio =
       Multiplier::of(Grid(lstm.projection).scale * Grid(hidden).scale / to.scale);
   const Limits limits = clipped(to, lstm.projectionClip);
-  // TFLite adds the zero point here, where subtracting it would give the float model's values.
-  const int32_t zero = Grid(hidden).zero;
-  Tensor moved = Tensor::allocate(project.inputType());
-  cantFail(mapEach<int8_t, int16_t>(hidden, moved, [=](int8_t x) { return x + zero; }));
-  Tensor sums = project(moved);
+  Tensor centred = Tensor::allocate(project.inputType());
+  cantFail(mapEach<int8_t, int16_t>(hidden, centred, [&](int8_t x) { return x - hiddenZero; }));
+  Tensor sums = project(centred);
   for (int32_t &sum : sums.mutableValues<int32_t>())
     sum = limits.clamp(int64_t{ratio(sum)} + to.zero);
   return convert(sums, DType::I8);
@@ -186,7 +189,7 @@ Tensor IntegerLstm::operator()(const Tensor &input, MutableArrayRef<Tensor> stat
   Tensor hidden = Tensor::allocate(hiddenType);
   for (auto [index, value] : llvm::enumerate(hidden.mutableValues<int8_t>())) {
     const int32_t squashed = fixedTanh(states[1].data<int16_t>()[index], 15 + cellExponent);
-    value = grid.limits.clamp(int64_t{ratio(shown.data<int32_t>()[index] * squashed)} + grid.zero);
+    value = grid.limits.clamp(int64_t{ratio(shown.data<int32_t>()[index] * squashed)} + hiddenZero);
   }
   if (lstm.projection)
     hidden = projected(hidden, Grid(states[0]));

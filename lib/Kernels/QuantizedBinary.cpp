@@ -120,6 +120,8 @@ Error quantized::binary(Binary kind, const Tensor &lhs, const Tensor &rhs, Activ
 }
 
 Error quantized::compare(Comparison kind, const Tensor &lhs, const Tensor &rhs, Tensor &out) {
+  if (areAll(DType::I16, {lhs, rhs})) // TFLite ignores their scales.
+    return kernels::compare(kind, widened(lhs), widened(rhs), out);
   if (Error error = checkGrids({lhs.type(), rhs.type()}))
     return error;
   const auto comparable = [](const Tensor &tensor) {
@@ -158,6 +160,8 @@ Error quantized::reduce(Reduction kind, const Tensor &input, ArrayRef<int64_t> a
 }
 
 llvm::Expected<Tensor> quantized::rescaled(const Tensor &input, RankedTensorType out) {
+  if (input.dtype() == dtypeOf(out) && elementBytes(input) > 1) // TFLite ignores their scales.
+    return input;
   if (Error error = checkGrids({input.type(), out}))
     return error;
   const Grid from(input), to(out);

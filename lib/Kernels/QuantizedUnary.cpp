@@ -17,8 +17,9 @@ Polyline::Polyline(Grid from, Grid to, function_ref<float(float)> function) {
   const auto at = [&](float x) { return function(x) * inverse; };
   const auto stored = [](float steps) { return Grid(1, 0, kInt16Limits).afterSteps(steps); };
   for (int index = 0; index < 512; ++index) {
-    const float x = first + (static_cast<float>(index) * step), start = std::round(at(x));
-    const float end = at(first + (static_cast<float>(index + 1) * step));
+    // Builds of TFLite for machines with fused multiply-adds round these places once.
+    const float x = std::fma(static_cast<float>(index), step, first), start = std::round(at(x));
+    const float end = at(std::fma(static_cast<float>(index + 1), step, first));
     // Each corner takes half of the error in the middle of its piece.
     const float error = std::round((end + start) / 2) - std::round(at(x + (step / 2)));
     corners[index] = stored(start - std::round(error / 2));

@@ -56,6 +56,9 @@ Error kernels::drawClasses(Philox generator, const Tensor &logits, Tensor &out) 
     return invalid("there must be a class, and the result must be of integers");
   const SmallVector<double> all = logits.toDoubles();
   Shape drawn;
+  std::array<uint32_t, 4> words = {};
+  // TensorFlow sets this much of the sequence aside for each run.
+  const uint64_t end = generator.counter + (logits.dim(0) * llvm::alignTo(samples, 4) * 512);
   for (int64_t start = 0; start < logits.size(); start += classes) {
     const ArrayRef<double> row = ArrayRef(all).slice(start, classes);
     double top = -INFINITY, total = 0;
@@ -64,18 +67,15 @@ Error kernels::drawClasses(Philox generator, const Tensor &logits, Tensor &out) 
     const auto sums = llvm::map_to_vector(row, [&](double logit) {
       return total += std::isfinite(logit) ? std::exp(logit - top) : 0;
     });
-    // Each row has its own stretch of the sequence.
-    const uint64_t end = generator.counter + (logits.dim(0) * llvm::alignTo(samples, 4) * 512);
-    std::array<uint32_t, 4> words = {};
     for (int64_t sample = 0; sample < samples; ++sample) {
-      const int64_t pair = sample % 2 * 2;
+      const size_t pair = drawn.size() % 2 * 2;
       words = pair ? words : generator.next();
       const double share =
           static_cast<double>(llvm::Make_64(words[pair] & 0xFFFFF, words[pair + 1])) * 0x1p-52;
       drawn.push_back(llvm::upper_bound(sums, share * total) - sums.begin());
     }
-    generator.counter = end;
   }
+  generator.counter = end;
   out = Tensor::fromInts(out.type(), drawn);
   return ok();
 }

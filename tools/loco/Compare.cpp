@@ -47,9 +47,7 @@ private:
   cl::list<std::string> files{cl::Positional, shown(), cl::desc("[[NAME=]INPUT.npy...]")};
   cl::opt<uint64_t> seed{"seed", shown(), cl::value_desc("N"),
                          cl::desc("Chooses the random inputs, if no files are given")};
-  cl::opt<double> tolerance{
-      "tolerance", shown(), cl::init(kDefaultTolerance), cl::value_desc("SHARE"),
-      cl::desc("The allowed error, as a share of a tensor's largest magnitude (default: 2e-4)")};
+  ToleranceFlag tolerance{shown()};
   cl::opt<bool> json{"json", shown(), cl::desc("Prints JSON")};
   ModelFlags modelFlags;
 };
@@ -136,7 +134,7 @@ FailureOr<Findings> Compare::compare(const Entry &a, const Entry &b,
     findings.sharedCount += static_cast<bool>(other);
     if (!other || findings.parting)
       return;
-    if (const auto apart = Difference::between(other, tensor, tolerance);
+    if (const auto apart = Difference::between(other, tensor, tolerance.value);
         !apart.isWithinTolerance())
       findings.parting = {name, apart};
   });
@@ -144,7 +142,8 @@ FailureOr<Findings> Compare::compare(const Entry &a, const Entry &b,
     return failure();
   for (auto [name, output, index] :
        llvm::zip_equal(a.outputNames, *expected, pairUp(a.outputNames, b.outputNames)))
-    findings.outputs.push_back({name, Difference::between(output, (*actual)[index], tolerance)});
+    findings.outputs.push_back(
+        {name, Difference::between(output, (*actual)[index], tolerance.value)});
   return findings;
 }
 
@@ -198,10 +197,8 @@ static LoadOptions optionsFor(StringRef path, StringRef other, const LoadOptions
 
 Exit Compare::run(MLIRContext &context) {
   const std::optional<LoadOptions> options = modelFlags.parse(context);
-  if (!options)
+  if (!options || !tolerance.check())
     return Exit::WrongUsage;
-  if (!(tolerance >= 0))
-    return wrongUsage("--tolerance must not be negative");
   ModelDiagnosticHandler handler(&context, first);
   const FailureOr<Entry> a = Entry::load(context, first, optionsFor(first, second, *options));
   handler.setFile(second);

@@ -1,5 +1,6 @@
-#include "Command.h"
+#include "Runner.h"
 
+#include "loco/Pipeline/Verify.h"
 #include "loco/Report/Statistics.h"
 #include "loco/Support/Diagnostics.h"
 
@@ -31,6 +32,11 @@ private:
   cl::list<std::string> enabled{"enable", shown(), cl::value_desc("REWRITE"), cl::CommaSeparated,
                                 cl::desc("Adds a rewrite that is off by default")};
   cl::opt<bool> quiet{"quiet", shown(), cl::desc("Prints no summary of what optimising gained")};
+  cl::opt<bool> verify{
+      "verify", shown(),
+      cl::desc(
+          "Runs the model before and after optimising, and writes nothing if its outputs differ")};
+  ToleranceFlag tolerance{shown()};
   ModelFlags modelFlags;
 };
 
@@ -75,7 +81,9 @@ LogicalResult Convert::compile(ModuleOp module, Format format) {
   const OptimizeOptions options{format == Format::Circle ? circle::Target::Circle
                                                          : circle::Target::TFLite,
                                 disabled, enabled};
-  if (failed(optimize(module, options)) || failed(saveModel(module, output, format)))
+  if (failed(verify ? optimizeAndVerify(module, options, tolerance.value)
+                    : optimize(module, options)) ||
+      failed(saveModel(module, output, format)))
     return failure();
   if (!quiet)
     printSummary(before, sizeBefore, costOf(module), sizeOnDisk(output));
@@ -88,8 +96,10 @@ Exit Convert::run(MLIRContext &context) {
     return wrongUsage("the output '" + output + "' must end in .circle, .tflite, .mlir or .mlirbc");
   if (emit != Stage::Circle && (format == Format::Circle || format == Format::TFLite))
     return wrongUsage("--emit chooses the stage of a .mlir or .mlirbc output");
+  if (verify && (onlyLower || emit != Stage::Circle))
+    return wrongUsage("--verify checks the optimiser, which -O0 and --emit leave out");
   const std::optional<LoadOptions> options = modelFlags.parse(context);
-  if (!options)
+  if (!options || !tolerance.check())
     return Exit::WrongUsage;
 
   const ModelDiagnosticHandler handler(&context, model);

@@ -89,3 +89,10 @@ FailureOr<SmallVector<Tensor>> Entry::readInputs(ArrayRef<std::string> words,
   }
   return inputs;
 }
+
+bool ToleranceFlag::check() const {
+  if (value >= 0)
+    return true;
+  wrongUsage("--tolerance must not be negative");
+  return false;
+}

@@ -1,10 +1,11 @@
-// What `loco run` and `loco compare` share: a model that is ready to run, and its inputs.
+// What the commands that run models share.
 
 #ifndef LOCO_TOOLS_LOCO_RUNNER_H
 #define LOCO_TOOLS_LOCO_RUNNER_H
 
 #include "Command.h"
 
+#include "loco/Interpreter/Difference.h"
 #include "loco/Interpreter/Inputs.h"
 
 namespace loco {
@@ -24,6 +25,18 @@ struct Entry {
   std::vector<std::string> inputNames, outputNames;
 };
 
+/// The option that says how far the outputs of two models may be apart.
+struct ToleranceFlag {
+  explicit ToleranceFlag(cl::cat category)
+      : value(
+            "tolerance", category, cl::init(kDefaultTolerance), cl::value_desc("SHARE"),
+            cl::desc(
+                "The allowed error, as a share of a tensor's largest magnitude (default: 2e-4)")) {}
+  /// False after a message about wrong usage.
+  bool check() const;
+
+  cl::opt<double> value;
+};
 } // namespace loco
 
 #endif // LOCO_TOOLS_LOCO_RUNNER_H
