@@ -41,7 +41,7 @@ FailureOr<MappedFile> loco::decodeText(MLIRContext *context, const llvm::MemoryB
 }
 
 /// Calls `write` on a temporary file, and renames that to `path` if it succeeds.
-static LogicalResult replaceFile(MLIRContext *context, StringRef path,
+static LogicalResult replaceFile(MLIRContext *context, StringRef path, int64_t expectedSize,
                                  function_ref<LogicalResult(int descriptor)> write) {
   auto report = [&](llvm::Error error) -> LogicalResult {
     return emitFileError(context, path) << "cannot write: " << toString(std::move(error));
@@ -60,6 +60,9 @@ static LogicalResult replaceFile(MLIRContext *context, StringRef path,
     return report(temporary.takeError());
   if (replaces)
     fs::setPermissions(temporary->FD, existing.permissions());
+  // Only a hint: with its blocks set aside, ext4 does not flush a file when it is renamed.
+  if (expectedSize > 0)
+    fallocate(temporary->FD, FALLOC_FL_KEEP_SIZE, 0, expectedSize);
   if (failed(write(temporary->FD))) {
     llvm::consumeError(temporary->discard());
     return failure();
@@ -76,13 +79,16 @@ static LogicalResult checkWritten(MLIRContext *context, StringRef path, std::err
 }
 
 LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
-                              function_ref<LogicalResult(llvm::raw_fd_ostream &)> write) {
-  return replaceFile(context, path, [&](int descriptor) {
+                              function_ref<LogicalResult(llvm::raw_fd_ostream &)> write,
+                              int64_t expectedSize) {
+  return replaceFile(context, path, expectedSize, [&](int descriptor) {
     llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
     stream.SetBufferSize(1 << 16);
     const LogicalResult written = write(stream);
     stream.flush();
-    const std::error_code error = stream.error();
+    std::error_code error = stream.error();
+    if (!error) // Gives back the blocks that were set aside in vain.
+      error = fs::resize_file(descriptor, stream.tell());
     stream.clear_error();
     return failed(written) ? written : checkWritten(context, path, error);
   });
@@ -90,9 +96,7 @@ LogicalResult loco::writeFile(MLIRContext *context, StringRef path,
 
 LogicalResult loco::writeRawFile(MLIRContext *context, StringRef path, int64_t size,
                                  function_ref<std::error_code(int descriptor)> write) {
-  return replaceFile(context, path, [&](int descriptor) {
-    // Only a hint: with its blocks set aside, ext4 does not flush a file when it is renamed.
-    fallocate(descriptor, 0, 0, size);
+  return replaceFile(context, path, size, [&](int descriptor) {
     return checkWritten(context, path, write(descriptor));
   });
 }

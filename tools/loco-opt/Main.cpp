@@ -6,10 +6,29 @@
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace loco;
+
+/// MlirOptMain searches every byte of its input for expected diagnostics, weights too.
+static LogicalResult runOnBytecode(raw_ostream &out, StringRef path,
+                                   const MlirOptMainConfig &config) {
+  MLIRContext *context = makeContext().release();
+  llvm::BuryPointer(context);
+  context->allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
+  const ModelDiagnosticHandler handler(context, path);
+  const ModuleOp module = readMLIR(context, path).release();
+  PassManager passes(context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
+  passes.enableVerifier(config.shouldVerifyPasses());
+  applyDefaultTimingPassManagerCLOptions(passes);
+  return success(module && succeeded(applyPassManagerCLOptions(passes)) &&
+                 succeeded(config.setupPassPipeline(passes)) && succeeded(passes.run(module)) &&
+                 succeeded(writeMLIR(module, out, config.shouldEmitBytecode())));
+}
 
 int main(int argc, char **argv) {
   const llvm::InitLLVM signals(argc, argv);
@@ -30,10 +49,13 @@ int main(int argc, char **argv) {
   FailureOr<std::unique_ptr<llvm::MemoryBuffer>> source = openMLIR(&files, input);
   if (failed(source))
     return EXIT_FAILURE;
+  const auto size = static_cast<int64_t>((*source)->getBufferSize());
   auto run = [&](raw_ostream &out) {
-    return MlirOptMain(out, std::move(*source), registry, config);
+    return isBytecode(**source) && input != "-"
+               ? runOnBytecode(out, input, config)
+               : MlirOptMain(out, std::move(*source), registry, config);
   };
   return asMainReturnCode(output == "-" || output == "/dev/null"
                               ? run(output == "-" ? llvm::outs() : llvm::nulls())
-                              : writeFile(&files, output, run));
+                              : writeFile(&files, output, run, size));
 }

@@ -20,9 +20,11 @@ FailureOr<MappedFile> mapFile(MLIRContext *context, StringRef path);
 FailureOr<MappedFile> readTextFile(MLIRContext *context, StringRef path);
 FailureOr<MappedFile> decodeText(MLIRContext *context, const llvm::MemoryBuffer &file);
 
-/// Calls `write` on a temporary file, which replaces `path` only if all went well.
+/// Calls `write` on a temporary file, which replaces `path` only if all went well. A large
+/// file is written faster if its size is roughly known.
 LogicalResult writeFile(MLIRContext *context, StringRef path,
-                        function_ref<LogicalResult(llvm::raw_fd_ostream &)> write);
+                        function_ref<LogicalResult(llvm::raw_fd_ostream &)> write,
+                        int64_t expectedSize = 0);
 
 /// The same, for a file of `size` bytes that `write` fills through `writeAt`, in any order.
 LogicalResult writeRawFile(MLIRContext *context, StringRef path, int64_t size,
