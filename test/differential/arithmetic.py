@@ -11,8 +11,8 @@ from harness import Case, values
 ops = tf.raw_ops
 FLOATS = ("float32", "float16")
 NUMBERS = (*FLOATS, "int32", "int64", "int8", "uint8")
-ANYWHERE = "Atan Ceil Cos Cosh Erf Erfc Exp Expm1 Floor Reciprocal Sigmoid Sin Sinh Tanh Rint Round"
-WITHIN = {"Acos": -1, "Asin": -1, "Tan": -1, "Log": 0.01, "Log1p": -0.5, "Sqrt": 0, "Rsqrt": 0.1}
+ANYWHERE = "Asinh Atan Ceil Cos Cosh Erf Erfc Exp Expm1 Floor Reciprocal Sigmoid Sin Sinh Tanh Rint Round"
+WITHIN = {"Acos": -1, "Asin": -1, "Atanh": -1, "Tan": -1, "Log": 0.01, "Log1p": -0.5, "Sqrt": 0, "Rsqrt": 0.1}
 BROADCASTS = (((2, 3), (3,)), ((), (4,)), ((2, 1, 3, 1, 2), (2, 1, 2, 1)), ((2, 2, 2, 1, 1, 3, 3), (2, 2, 1, 1)))
 
 
@@ -24,7 +24,7 @@ def call(name: str, *tensors: tf.Tensor, **attrs: object) -> tf.Tensor:
 def unary() -> Iterator[Case]:
     for name, dtype in product([*ANYWHERE.split(), "Elu", "Selu", "Softplus", "Softsign"], FLOATS):
         yield Case(f"{name} {dtype}", partial(call, name), [values((2, 9), dtype)])
-    for name in ("Erf", "Expm1", "Log1p", "Sinh"):
+    for name in ("Asinh", "Atanh", "Erf", "Expm1", "Log1p", "Sinh"):
         yield Case(f"{name} tiny", partial(call, name), [values((9,), "float32", -1e-3, 1e-3)])
     for name in ("Erf", "Erfc", "Softplus", "Selu"):
         yield Case(f"{name} huge", partial(call, name), [values((30,), "float32", -200, 200)])
@@ -33,6 +33,7 @@ def unary() -> Iterator[Case]:
     for name, dtype in product("Abs Neg Relu Relu6 Sign Square OnesLike ZerosLike".split(), NUMBERS):
         if dtype != "uint8" or name not in ("Abs", "Neg", "Sign"):
             yield Case(f"{name} {dtype}", partial(call, name), [values((2, 5), dtype, -9, 9)])
+    yield Case("Acosh", tf.acosh, [values((9,), "float32", 1, 9)])
     odd = np.array([0, 1, np.inf, -np.inf, np.nan], "float32")
     for name in ("IsFinite", "IsInf", "IsNan"):
         yield Case(name, partial(call, name), [odd])
@@ -61,8 +62,8 @@ def binary() -> Iterator[Case]:
     for name, shapes in product(names.split(), BROADCASTS):
         yield Case(f"{name} {shapes}", partial(call, name), [values(shape, "float32", 0.5, 3) for shape in shapes])
     zeros = [np.array([0, 0, 2, 3], "float32"), np.array([0, 2, 0, 4], "float32")]
-    for name in ("DivNoNan", "MulNoNan", "Xdivy", "Xlogy", "ReluGrad", "SigmoidGrad", "TanhGrad"):
-        yield Case(name, partial(call, name), zeros)
+    for name in ("DivNoNan", "MulNoNan", "Xdivy", "Xlogy", "Xlog1py", "ReluGrad", "SigmoidGrad", "TanhGrad"):
+        yield Case(name, partial(call, name), [zeros[0], zeros[1] + (name[0] == "X") * zeros[0]])
     for name in ("LogicalAnd", "LogicalOr", "Equal"):
         yield Case(f"{name} bool", partial(call, name), [values((4, 3), "bool"), values((3,), "bool")])
     for name, dtype in product(("BitwiseXor", "RightShift"), ("int32", "uint8")):

@@ -65,6 +65,8 @@ def cases() -> Iterator[Case]:
     yield Case("InvertPermutation", tf.math.invert_permutation, [np.array([2, 0, 3, 1])])
     yield Case("ScatterNd", lambda x: tf.scatter_nd([[1], [3], [1], [0]], x, [5, 6, 6, 4]), [x])
     yield Case("TensorScatterAdd", lambda x: tf.tensor_scatter_nd_add(x, [[1, 2], [1, 2]], x[0, :2]), [x])
+    yield Case("TensorScatterSub", lambda x: tf.tensor_scatter_nd_sub(x, [[1], [1]], x[:2]), [x])
+    yield Case("LinSpace", lambda x: [call("LinSpace", x, 3.0, count) for count in (1, 5)], [values(())])
     yield Case("SparseToDense", lambda x: call("SparseToDense", [[0, 1], [1, 2]], [2, 3], x[0, 0, 0, :2], 7.0), [x])
     for dtype in ("float32", "int32", "int64"):
         yield Case(f"Range {dtype}", tf.range, [np.array(number, dtype) for number in (9, -2, -3)])

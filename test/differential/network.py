@@ -9,6 +9,7 @@ import numpy as np
 import tensorflow as tf
 from arithmetic import FLOATS, call
 from harness import Case, values
+from tensorflow.python.framework import op_def_library
 
 EQUATIONS = {
     "ij,jk->ik": ((2, 3), (3, 4)),
@@ -100,6 +101,14 @@ def normalizations() -> Iterator[Case]:
         yield Case(f"FakeQuantArgs {bits} {narrow}", partial(call, "FakeQuantWithMinMaxArgs", min=-1.3, max=2.2, **grid), [x])
         yield Case(f"FakeQuantVars {bits} {narrow}", partial(call, "FakeQuantWithMinMaxVars", **grid), [x, values((), low=0.1, high=1), values((), low=2)])
         yield Case(f"FakeQuantPerChannel {bits} {narrow}", partial(call, "FakeQuantWithMinMaxVarsPerChannel", **grid), [x, values((8,), high=0), values((8,), low=1)])
+    for signed, given, mode in product((True, False), (True, False), ("HALF_TO_EVEN", "HALF_UP")):
+        snap = partial(call, "QuantizeAndDequantizeV4", signed_input=signed, num_bits=4, range_given=given, round_mode=mode)
+        yield Case(
+            f"QuantizeAndDequantize {signed} {given} {mode}",
+            lambda x, snap=snap: [snap(x, -3.0, 2.0), snap(x, [-1.0, 0, -2], [2.0, 3, 1], axis=1, narrow_range=True)],
+            [x],
+        )
+    yield Case("QuantizeAndDequantizeV3", lambda x: call("QuantizeAndDequantizeV3", x, -1.0, 2.0, 5), [x])
     for mode, dtype in product(("MIN_COMBINED", "MIN_FIRST", "SCALED"), ("uint8", "int8")):
         yield Case(f"Dequantize {mode} {dtype}", lambda q, mode=mode, dtype=dtype: call("Dequantize", tf.bitcast(q, "q" + dtype), -1.3, 2.2, mode), [values((20,), dtype, -128, 127)])
 
@@ -117,10 +126,42 @@ def images() -> Iterator[Case]:
             partial(tf.image.crop_and_resize, crop_size=size, method=method, extrapolation_value=9),
             [values((2, 6, 7, 2)), values((5, 4), "float32", -0.2, 1.2), values((5,), "int32", 0, 2)],
         )
+    for padding, rate in product(("SAME", "VALID"), (1, 2)):
+        patches = partial(tf.image.extract_patches, sizes=[1, 3, 2, 1], strides=[1, 2, 3, 1], rates=[1, rate, 1, 1], padding=padding)
+        yield Case(f"ExtractImagePatches {padding} {rate}", patches, [values((2, 8, 7, 2))])
     boxes = [values((20, 4), "float32", 0, 1), values((20,), "float32", 0, 1)]
     yield Case("NonMaxSuppressionV2", lambda *x: [call("NonMaxSuppressionV2", *x, most, overlap) for most, overlap in ((5, 0.3), (2**31 - 1, 0.0))], boxes)
     yield Case("NonMaxSuppressionV4", lambda *x: list(call("NonMaxSuppressionV4", *x, 18, 0.3, 0.4, True)), boxes)
     yield Case("NonMaxSuppressionV5", lambda *x: [list(call("NonMaxSuppressionV5", *x, 9, 0.3, 0.2, sigma)) for sigma in (0.0, 0.5)], boxes)
+
+
+def fusions() -> Iterator[Case]:
+    """Ops that Grappler and TF1 write, and that Python has no function for."""
+
+    def node(op: str, **arguments: Any) -> tf.Tensor:
+        return op_def_library.apply_op(op, **arguments)
+
+    image, kernel, bias = values((2, 5, 5, 3)), values((2, 2, 3, 4)), values((4,), low=0.1)
+    window = {"strides": [1, 1, 2, 1], "padding": "SAME"}
+    yield Case(
+        "_FusedConv2D",
+        lambda x: node("_FusedConv2D", input=x, filter=kernel, args=[bias] * 4, host_args=[], num_args=4, fused_ops=["FusedBatchNorm", "LeakyRelu"], leakyrelu_alpha=0.3, **window),
+        [image],
+    )
+    for step in ("Relu6", "GeluExact", "GeluApproximate"):
+        activate = tf.nn.relu6 if step == "Relu6" else partial(tf.nn.gelu, approximate="Exact" not in step)
+        yield Case(
+            f"_FusedMatMul {step}",
+            lambda x, step=step: node("_FusedMatMul", a=x, b=kernel[0, 0], args=[bias], fused_ops=["BiasAdd", step]),
+            [values((2, 3))],
+            reference=lambda x, activate=activate: activate(x @ kernel[0, 0] + bias),
+        )
+    yield Case("Conv", lambda x: call("Conv", x, kernel, **window), [image])
+    state = [values((2, 3)), values((2, 4)), values((2, 4))]
+    weights, biases = values((7, 16), low=-1, high=1), values((16,))
+    for peephole in (False, True):
+        yield Case(f"LSTMBlockCell {peephole}", lambda *x, on=peephole: list(call("LSTMBlockCell", *x, weights, bias, -bias, bias / 2, biases, use_peephole=on)), state)
+    yield Case("GRUBlockCell", lambda *x: list(call("GRUBlockCell", *x, weights[:, :8], weights[:, 12:], biases[:8], bias)), state[:2])
 
 
 def signals() -> Iterator[Case]:
@@ -133,5 +174,5 @@ def signals() -> Iterator[Case]:
 
 
 def cases() -> Iterator[Case]:
-    for family in (windows, products, normalizations, images, signals):
+    for family in (windows, products, normalizations, images, fusions, signals):
         yield from family()

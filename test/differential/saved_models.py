@@ -69,6 +69,7 @@ def save_counter(folder: str) -> None:
         for _ in tf.range(2):
             if x[0] > 0:
                 module.total.assign_add(x * module.step)
+        module.total.scatter_add(tf.IndexedSlices(x, [1, 1]))
         return module.total.read_value()
 
     signatures = {"add": function(add), "get": function(lambda x: module.total + x * module.step)}

@@ -50,6 +50,27 @@ static Term cosineOfAsin(Term x) {
   return (below * (x + 1)).apply<circle::SqrtOp>();
 }
 
+static Term log1p(Term x) { return log1p(x, x.abs()); }
+
+static Term asinh(Term x) {
+  // Past this the square adds nothing, and might overflow.
+  constexpr double kLarge = 1e8;
+  const Term size = x.abs(), small = minimum(size, kLarge), square = small * small;
+  const Term share = small / ((square + 1).apply<circle::SqrtOp>() + 1);
+  const Term magnitude = log1p(size * (share + 1));
+  return x.apply<circle::SignOp>() * magnitude;
+}
+
+static Term acosh(Term x) {
+  const Term below = (x - 1).apply<circle::SqrtOp>();
+  return log1p(below * (below + (x + 1).apply<circle::SqrtOp>()));
+}
+
+static Term atanh(Term x) {
+  const Term rising = log1p(x);
+  return (rising - log1p(-x)) * 0.5;
+}
+
 static Term selu(Term x) {
   constexpr double kScale = 1.0507009873554805, kAlpha = 1.6732632423543772;
   const Term negative = minimum(x, 0).apply<circle::EluOp>() * (kScale * kAlpha);
@@ -158,11 +179,14 @@ static void addUnaryFormulas(Lowerings &all) {
   unary<tf::AcosOp>(all, [](Term x) { return cosineOfAsin(x).apply<circle::Atan2Op>(x); });
   unary<tf::AsinOp>(all, [](Term x) { return x.apply<circle::Atan2Op>(cosineOfAsin(x)); });
   unary<tf::AtanOp>(all, [](Term x) { return x.apply<circle::Atan2Op>(filledLike(x, 1)); });
+  unary<tf::AcoshOp>(all, acosh);
+  unary<tf::AsinhOp>(all, asinh);
+  unary<tf::AtanhOp>(all, atanh);
   unary<tf::CoshOp>(all, cosh);
   unary<tf::ErfOp>(all, [](Term x) { return erfExponent(x).apply<circle::TanhOp>(); });
   unary<tf::ErfcOp>(all, [](Term x) { return 2 / ((erfExponent(x) * 2).exp() + 1); });
   unary<tf::Expm1Op>(all, expm1);
-  unary<tf::Log1pOp>(all, [](Term x) { return log1p(x, x.abs()); });
+  unary<tf::Log1pOp>(all, log1p);
   unary<tf::OnesLikeOp>(all, [](Term x) { return filledLike(x, 1); });
   unary<tf::ZerosLikeOp>(all, [](Term x) { return filledLike(x, 0); });
   unary<tf::ReciprocalOp>(all, [](Term x) { return 1 / x; });
@@ -183,6 +207,7 @@ static void addBinaryFormulas(Lowerings &all) {
   binary<tf::MulNoNanOp>(all, [](Term x, Term y) { return zeroWith(y, x * y); });
   binary<tf::XdivyOp>(all, [](Term x, Term y) { return zeroWith(x, x / y); });
   binary<tf::XlogyOp>(all, [](Term x, Term y) { return zeroWith(x, x * y.log()); });
+  binary<tf::Xlog1pyOp>(all, [](Term x, Term y) { return zeroWith(x, x * log1p(y)); });
   binary<tf::SquaredDifferenceOp>(all, [](Term x, Term y) {
     if (x.dtype() == DType::F32 || x.dtype() == DType::I32)
       return x.apply<circle::SquaredDifferenceOp>(y);

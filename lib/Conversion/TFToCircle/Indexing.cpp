@@ -165,6 +165,9 @@ void lowering::addIndexingLowerings(Lowerings &all) {
   define<3, tf::TensorScatterAddOp>(all, [](Operation *, Term x, Term indices, Term updates) {
     return x + scatterNd(indices, updates, x.shape());
   });
+  define<3, tf::TensorScatterSubOp>(all, [](Operation *, Term x, Term indices, Term updates) {
+    return x - scatterNd(indices, updates, x.shape());
+  });
   define<3, tf::TensorScatterUpdateOp>(all, lowerScatterUpdate);
   define<4, tf::SparseToDenseOp>(
       all, [](Operation *, Term indices, Term dims, Term values, Term fallback) {

@@ -177,6 +177,16 @@ static Replacement gatherParts(Operation *op, GraphBuilder &builder) {
   });
 }
 
+/// The kernel gathers strings from vectors only, so their places are gathered first.
+static Value gatherStrings(circle::GatherOp op, Term table, Term indices) {
+  if (table.dtype() != String || !table.hasRank() || table.rank() == 1)
+    return nullptr;
+  const Term all = table.size(0, table.rank()).iota();
+  const Term places = all.reshapeTo(table.shape())
+                          .apply<circle::GatherOp>(indices, op.getAxis(), op.getBatchDims());
+  return table.reshape({-1}).gather(places.reshape({-1})).reshapeTo(places.shape());
+}
+
 static Value checkCast(circle::CastOp op, GraphBuilder &builder) {
   constexpr DTypes kCastable = kPlain | DTypes{U16, U32, F16, F64, C64, Unknown};
   for (const Type type : {Type(op.getInput().getType()), Type(op.getType())})
@@ -189,6 +199,7 @@ void lowering::addKernelLimits(Lowerings &all) {
   using namespace circle;
   addIntegerFormulas(all);
   all.add<CastOp>(checkCast);
+  define<2, GatherOp>(all, gatherStrings);
   all.add<UnpackOp, SplitOp>(gatherParts);
 
   limit<CeilOp, CosOp, EluOp, ExpOp, FloorOp, LeakyReluOp, LogOp, LogisticOp, ReluOp, Relu6Op,

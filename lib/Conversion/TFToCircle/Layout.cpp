@@ -120,6 +120,13 @@ static Term lowerFill(Operation *, Term dims, Term value) {
       .apply<circle::FillOp>(value.reshape({}));
 }
 
+static Term lowerLinSpace(Operation *, Term start, Term stop, Term count) {
+  count = count.asInts();
+  const Term gaps = maximum(count - 1, 1).cast(start.element());
+  const Term shares = count.iota().cast(start.element()) / gaps;
+  return start + shares * (stop - start);
+}
+
 static Term lowerOneHot(tf::OneHotOp op, Term indices, Term depth, Term on, Term off) {
   indices = indices.asIndices();
   return indices.apply<circle::OneHotOp>(depth.asInts(), on, off,
@@ -243,6 +250,7 @@ void lowering::addLayoutLowerings(Lowerings &all) {
   rename<circle::BroadcastArgsOp, tf::BroadcastArgsOp>(all);
   define<2, tf::FillOp>(all, lowerFill);
   rename<circle::RangeOp, tf::RangeOp>(all);
+  define<3, tf::LinSpaceOp>(all, lowerLinSpace);
   define<4, tf::OneHotOp>(all, lowerOneHot);
   rename<circle::MatrixDiagOp, tf::MatrixDiagOp>(all);
   rename<circle::MatrixSetDiagOp, tf::MatrixSetDiagOp>(all);

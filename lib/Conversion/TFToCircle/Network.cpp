@@ -121,6 +121,29 @@ static Term resize(From op, Term x, Term size) {
   return x.apply<To>(size.asInts(), op.getAlignCorners(), op.getHalfPixelCenters());
 }
 
+/// Gathers the columns of all windows, and then their rows.
+static Term lowerPatches(tf::ExtractImagePatchesOp op, Term x) {
+  for (const int64_t axis : {2, 1}) {
+    const int64_t size = op.getKsizes()[axis], stride = op.getStrides()[axis],
+                  rate = op.getRates()[axis];
+    const auto step = static_cast<double>(stride),
+               reach = static_cast<double>((size - 1) * rate + 1);
+    const bool isSame = op.getPadding() == Padding::Same;
+    const Term length = x.size(axis);
+    const Term count =
+        (length + (step - (isSame ? 1 : reach))).apply<circle::FloorDivOp>(x.scalar(stride));
+    if (isSame) {
+      const Term total = maximum(count * step + (reach - step) - length, 0);
+      const Term front = total.apply<circle::FloorDivOp>(x.scalar(2));
+      x = x.pad(axis, front, total - front);
+    }
+    const Term starts = (count.iota() * step).expand(1);
+    x = x.gather(starts + x.scalar(size).iota() * static_cast<double>(rate), axis);
+  }
+  x = x.transpose({0, 1, 3, 2, 4, 5});
+  return x.reshapeTo(x.vector({x.size(0), x.size(1), x.size(2), x.size(3, 6)}));
+}
+
 namespace {
 /// Where the pixels of each box's crop lie along one axis of the image.
 struct Samples {
@@ -249,6 +272,7 @@ void lowering::addNetworkLowerings(Lowerings &all) {
   });
   define<2, tf::ResizeNearestNeighborOp>(
       all, resize<circle::ResizeNearestNeighborOp, tf::ResizeNearestNeighborOp>);
+  define<1, tf::ExtractImagePatchesOp>(all, lowerPatches);
   define<4, tf::CropAndResizeOp>(all, lowerCropAndResize);
   rename<circle::SoftmaxOp, tf::SoftmaxOp>(all);
   rename<circle::LogSoftmaxOp, tf::LogSoftmaxOp>(all);

@@ -33,7 +33,8 @@ static Replacement computeInF32(Operation *op, GraphBuilder &builder) {
 
 void lowering::addPrecisionLowerings(Lowerings &lowerings) {
   using namespace tf;
-  lowerings.add<AcosOp, AddNOp, AsinOp, AtanOp, BatchMatMulV2Op, Conv2DBackpropInputOp,
+  lowerings.add<AcosOp, AcoshOp, AddNOp, AsinOp, AsinhOp, AtanOp, AtanhOp, LinSpaceOp,
+                QuantizeAndDequantizeV2Op, Xlog1pyOp, BatchMatMulV2Op, Conv2DBackpropInputOp,
                 Conv3DBackpropInputV2Op, Conv3DOp, AvgPool3DOp, MaxPool3DOp, CoshOp, EinsumOp,
                 ErfOp, ErfcOp, Expm1Op, FakeQuantWithMinMaxArgsOp, FusedBatchNormOp,
                 FusedBatchNormV3Op, IsFiniteOp, IsInfOp, L2LossOp, Log1pOp, MatMulOp,

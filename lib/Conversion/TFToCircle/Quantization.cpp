@@ -31,21 +31,51 @@ static Term fakeQuantize(OpT op, Term x, Term min, Term max) {
   return steps * (range / (high - low));
 }
 
+/// `bounds` in a shape that broadcasts along `axis` of `x`; -1 means one bound for all.
+static Term alongAxis(Term bounds, Term x, int64_t axis) {
+  if (axis == -1)
+    return bounds.reshape({});
+  if (axis < 0 || axis >= x.rank())
+    return x.refuse("the axis " + Twine(axis) + " is out of range");
+  Shape dims(x.rank() - axis, 1);
+  dims.front() = -1;
+  return bounds.reshape(dims);
+}
+
+static Term lowerRoundTrip(tf::QuantizeAndDequantizeV2Op op, Term x, Term min, Term max) {
+  const int64_t bits = op.getNumBits();
+  if (bits < 2 || bits > 24 || !llvm::is_contained({"HALF_TO_EVEN", "HALF_UP"}, op.getRoundMode()))
+    return x.refuse("num_bits must be from 2 to 24, and round_mode HALF_TO_EVEN or HALF_UP");
+  if (!op.getRangeGiven()) {
+    Shape axes = llvm::to_vector<6>(llvm::seq(x.rank()));
+    llvm::erase(axes, op.getAxis());
+    min = x.apply<circle::ReduceMinOp>(x.ints(axes), false);
+    max = x.apply<circle::ReduceMaxOp>(x.ints(axes), false);
+  }
+  min = alongAxis(min, x, op.getAxis());
+  max = alongAxis(max, x, op.getAxis());
+  const double high = (1 << (op.getSignedInput() ? bits - 1 : bits)) - 1;
+  const double low = op.getSignedInput() ? -high - (op.getNarrowRange() ? 0 : 1) : 0;
+  // The side that reaches further sets the step.
+  constexpr double kNoBound = std::numeric_limits<float>::max();
+  Term step = max / high, scale = select(0 < max, high / max, kNoBound);
+  if (low < 0) {
+    const Term fromBelow = select(min < 0, low / min, kNoBound);
+    step = select(fromBelow < scale, min / low, step);
+    scale = minimum(fromBelow, scale);
+  }
+  const Term scaled = x * scale;
+  const Term steps =
+      op.getRoundMode() == "HALF_UP" ? (scaled + 0.5).floor() : scaled.apply<circle::RoundOp>();
+  return (op.getRangeGiven() ? clamp(steps, low, high) : steps) * step;
+}
+
 static Term lowerDequantize(tf::DequantizeOp op, Term q, Term min, Term max) {
   const int bits = bitWidth(q.dtype());
   if (bits == 0 || bits > 32)
     return q.refuse("the op is not supported on " + describe(q.element()));
-  if (const int64_t axis = op.getAxis(); axis != -1) {
-    if (axis < 0 || axis >= q.rank())
-      return q.refuse("the axis " + Twine(axis) + " is out of range");
-    Shape dims(q.rank() - axis, 1);
-    dims.front() = -1;
-    min = min.reshape(dims);
-    max = max.reshape(dims);
-  } else {
-    min = min.reshape({});
-    max = max.reshape({});
-  }
+  min = alongAxis(min, q, op.getAxis());
+  max = alongAxis(max, q, op.getAxis());
   const double steps = std::ldexp(1, bits) - 1,
                lowest = isUnsigned(q.dtype()) ? 0 : -std::ldexp(1, bits - 1);
   const Term x = q.widen(q.builder().getF32Type());
@@ -77,5 +107,6 @@ void lowering::addQuantizationLowerings(Lowerings &all) {
   define<3, tf::FakeQuantWithMinMaxVarsOp>(all, fakeQuantize<tf::FakeQuantWithMinMaxVarsOp>);
   define<3, tf::FakeQuantWithMinMaxVarsPerChannelOp>(
       all, fakeQuantize<tf::FakeQuantWithMinMaxVarsPerChannelOp>);
+  define<3, tf::QuantizeAndDequantizeV2Op>(all, lowerRoundTrip);
   define<3, tf::DequantizeOp>(all, lowerDequantize);
 }

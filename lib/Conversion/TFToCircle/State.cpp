@@ -85,6 +85,19 @@ static Term lowerRandom(From op, Term dims) {
   return dims.with(builder.addTyped<To>(op.getType(), dims.asInts(), op.getSeed(), op.getSeed2()));
 }
 
+static Term lowerRandomInts(tf::RandomUniformIntOp op, Term dims, Term low, Term high) {
+  // A random float has no more values than this.
+  constexpr int64_t kWidest = 1 << 23;
+  const Term range = high - low;
+  if (range.knownInts() > Ints{kWidest})
+    return dims.refuse("the range of random integers can be at most " + Twine(kWidest));
+  GraphBuilder &builder = dims.builder();
+  const Term share = dims.with(builder.addTyped<circle::RandomUniformOp>(
+      withElement(op.getType(), builder.getF32Type()), dims.asInts(), op.getSeed(), op.getSeed2()));
+  const Term drawn = (share * range.cast(DType::F32)).cast(low.element()) + low;
+  return minimum(drawn, high - 1);
+}
+
 template <typename To>
 static Replacement lowerEffect(Operation *op, GraphBuilder &builder) {
   return builder.addMany<To>(TypeRange(), op->getOperands());
@@ -125,6 +138,7 @@ void lowering::addStateLowerings(Lowerings &all) {
   define<1, tf::RandomUniformOp>(all, lowerRandom<circle::RandomUniformOp, tf::RandomUniformOp>);
   define<1, tf::RandomStandardNormalOp>(
       all, lowerRandom<circle::RandomStandardNormalOp, tf::RandomStandardNormalOp>);
+  define<3, tf::RandomUniformIntOp>(all, lowerRandomInts);
   define<2, tf::MultinomialOp>(all, [](tf::MultinomialOp op, Term logits, Term count) {
     logits = logits.cast(DType::F32);
     return logits.builder().addTyped<circle::MultinomialOp>(op.getType(), logits, count.asInts(),

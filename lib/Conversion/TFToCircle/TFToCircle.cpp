@@ -53,8 +53,7 @@ static void separateOutputs(GraphOp body, GraphBuilder &builder) {
 }
 
 static LogicalResult convertCalls(ModuleOp module, const Lowerings &lowerings) {
-  if (failed(tf::simplifyControlFlow(module, tf::entriesOf(module))))
-    return failure();
+
   SymbolTable symbols(module);
   GraphBuilder builder(module.getContext(), &lowerings);
   module.walk([&](Operation *op) {
@@ -118,7 +117,10 @@ LogicalResult loco::lowerTensorFlow(ModuleOp module, Lowerings lowerings) {
     return sweep(module, lowerings);
   SymbolTable symbols(module);
   addCallLowerings(lowerings, symbols);
-  return success(succeeded(sweep(module, lowerings)) && succeeded(convertCalls(module, lowerings)));
+  const SmallVector<Operation *> entries = tf::entriesOf(module);
+  return success(succeeded(sweep(module, lowerings)) &&
+                 succeeded(tf::simplifyControlFlow(module, entries)) &&
+                 succeeded(convertCalls(module, lowerings)));
 }
 
 namespace {

@@ -32,7 +32,9 @@ constexpr Synonym kSynonyms[] = {
     {"PlaceholderWithDefault", "Identity"},
     {"PreventGradient", "Identity"},
     {"Print", "Identity", 1},
+    {"QuantizeAndDequantizeV4", "QuantizeAndDequantizeV2"},
     {"Rint", "Round"},
+    {"SparseMatMul", "MatMul"},
     {"Snapshot", "Identity"},
     {"TensorListConcatV2", "TensorListConcat", 1},
     {"TensorListFromTensor", "TensorListFromTensor", 1},
@@ -52,7 +54,8 @@ struct Reading {
 static const llvm::StringMap<Reading> &readings() {
   static const llvm::StringMap<Reading> table = [] {
     llvm::StringMap<Reading> all;
-    for (const ArrayRef<Special> family : {rewrittenOps(), controlOps(), listOps(), statefulOps()})
+    for (const ArrayRef<Special> family :
+         {rewrittenOps(), cellOps(), controlOps(), listOps(), statefulOps()})
       for (const Special &special : family)
         all[special.op].special = &special;
     for (const Synonym &synonym : kSynonyms)
@@ -65,8 +68,9 @@ static const llvm::StringMap<Reading> &readings() {
 std::map<std::string, std::string> loco::importedTensorFlowOps(MLIRContext *context) {
   std::map<std::string, std::string> ops{
       {"Exit", "tf.While"}, {"Merge", "tf.If"}, {"Switch", "tf.If"}};
-  for (const RegisteredOperationName name : context->getRegisteredOperationsByDialect("tf"))
-    ops[name.stripDialect().str()] = name.getStringRef();
+  for (const RegisteredOperationName name : context->getRegisteredOperations())
+    if (name.getDialectNamespace() == tf::TFDialect::getDialectNamespace())
+      ops[name.stripDialect().str()] = name.getStringRef();
   for (const auto &[name, reading] : readings())
     ops[name.str()] =
         reading.special ? reading.special->becomes.str() : "tf." + reading.synonym->meaning.str();
@@ -101,7 +105,8 @@ std::string Node::innerPrefix() const {
 }
 
 /// The number of results of `name` on `node`, if the op's declaration or an attribute states it.
-static int64_t resultCountOf(RegisteredOperationName name, const Node &node) {
+static int64_t resultCountOf(RegisteredOperationName name, const Node &node,
+                             ArrayRef<NamedAttribute> given) {
   if (name.hasTrait<OpTrait::OneResult>())
     return 1;
   if (name.hasTrait<OpTrait::ZeroResults>())
@@ -112,6 +117,9 @@ static int64_t resultCountOf(RegisteredOperationName name, const Node &node) {
     return 3;
   if (name.hasTrait<OpTrait::AtLeastNResults<1>::Impl>()) // Batch normalisation.
     return name.getTypeID() == TypeID::get<tf::FusedBatchNormV3Op>() ? 6 : 5;
+  for (const NamedAttribute entry : given)
+    if (entry.getName() == "num_split")
+      return cast<IntegerAttr>(entry.getValue()).getInt();
   return std::clamp<int64_t>(std::max(node.attr("num").i(), node.attr("num_split").i()), 1,
                              limits::kResults);
 }
@@ -126,7 +134,7 @@ Values Node::make(RegisteredOperationName name, ValueRange operands,
     return fail();
   const Location loc = builder.getLoc();
   Operation *op = builder.insert(Operation::create(
-      loc, name, builder.unknownTypes(resultCountOf(name, *this)), operands, NamedAttrList(),
+      loc, name, builder.unknownTypes(resultCountOf(name, *this, given)), operands, NamedAttrList(),
       /*properties=*/nullptr, BlockRange(), /*numRegions=*/0));
   for (const StringAttr key : name.getAttributeNames()) {
     const auto *own =

@@ -66,6 +66,7 @@ struct Special {
 };
 
 ArrayRef<Special> rewrittenOps();
+ArrayRef<Special> cellOps();
 ArrayRef<Special> controlOps();
 ArrayRef<Special> listOps();
 ArrayRef<Special> statefulOps();

@@ -71,6 +71,27 @@ static Values importMaxPoolV2(Node &node) {
                     {"strides", node.builder.getDenseI64ArrayAttr(*strides)}});
 }
 
+static Values importRoundTripV3(Node &node) {
+  const std::optional<Ints> bits = node.builder.knownIntsOf(node.inputs[3]);
+  if (!bits || bits->size() != 1)
+    return node.cannot("num_bits must be a constant");
+  const proto::AttrValue &isGiven = node.attr("range_given");
+  return node.make("QuantizeAndDequantizeV2", ArrayRef(node.inputs).take_front(3),
+                   {{"num_bits", node.builder.getI64IntegerAttr(bits->front())},
+                    {"range_given", node.builder.getBoolAttr(!isGiven.has_b() || isGiven.b())}});
+}
+
+static Values importConv(Node &node) {
+  const int rank = node.attr("strides").list().i_size();
+  if ((rank != 4 && rank != 5) || node.attr("batch_dims").i() > 1)
+    return node.cannot("Conv needs one batch axis, and two or three spatial axes");
+  const std::string spatial = rank == 4 ? "HW" : "DHW";
+  const bool isFirst = node.attr("data_format").s() == "CHANNELS_FIRST";
+  return node.make(rank == 4 ? "Conv2D" : "Conv3D", node.inputs,
+                   {{"data_format",
+                     node.builder.getStringAttr(isFirst ? "NC" + spatial : "N" + spatial + "C")}});
+}
+
 static Values importMixedMatMul(Node &node) {
   const Type element = node.element("Tout");
   for (Value &input : node.inputs)
@@ -204,6 +225,8 @@ ArrayRef<Special> graphdef::rewrittenOps() {
       {"BatchToSpace", "tf.BatchToSpaceND", 2, importBlocks},
       {"SpaceToBatch", "tf.SpaceToBatchND", 2, importBlocks},
       {"MaxPoolV2", "tf.MaxPool", 3, importMaxPoolV2},
+      {"Conv", "tf.Conv2D", 2, importConv},
+      {"QuantizeAndDequantizeV3", "tf.QuantizeAndDequantizeV2", 4, importRoundTripV3},
       {"BatchMatMulV3", "tf.BatchMatMulV2", 2, importMixedMatMul},
       {"TruncateDiv", "tf.Div", 2, importTruncateDiv},
       {"NonMaxSuppression", "tf.NonMaxSuppressionV4", 3, importSuppression},

@@ -48,6 +48,23 @@ static Values importAssign(Node &node) { return assign(node, ""); }
 static Values importAssignAdd(Node &node) { return assign(node, "AddV2"); }
 static Values importAssignSub(Node &node) { return assign(node, "Sub"); }
 
+/// Sets the variable to `op` of its value, with the second input as the indices of rows.
+static Values scatter(Node &node, StringRef op) {
+  const Value rows = node.makeOne("Reshape", {node.inputs[1], node.builder.ints({-1, 1})});
+  const Value old = node.importer.read(node.inputs[0]);
+  // One number may stand for all updates.
+  const Value axis = node.builder.ints(0, {});
+  const Value wanted = node.makeOne("Shape", node.makeOne("GatherV2", {old, node.inputs[1], axis}));
+  const Value flat = node.makeOne("Shape", node.makeOne("GatherNd", {old, rows}));
+  const Value updates =
+      node.makeOne("Reshape", {node.makeOne("BroadcastTo", {node.inputs[2], wanted}), flat});
+  node.inputs[1] = node.makeOne(op, {old, rows, updates});
+  return assign(node, "");
+}
+
+static Values importScatterUpdate(Node &node) { return scatter(node, "TensorScatterUpdate"); }
+static Values importScatterAdd(Node &node) { return scatter(node, "TensorScatterAdd"); }
+
 static Values importResourceGather(Node &node) {
   const Value table = node.importer.read(node.inputs[0]);
   return node.make("GatherV2",
@@ -86,6 +103,10 @@ ArrayRef<Special> graphdef::statefulOps() {
       {"AssignAddVariableOp", "tf.AssignVariableOp", 2, importAssignAdd, 1},
       {"AssignSub", "tf.AssignVariableOp", 2, importAssignSub, 1},
       {"AssignSubVariableOp", "tf.AssignVariableOp", 2, importAssignSub, 1},
+      {"ScatterUpdate", "tf.AssignVariableOp", 3, importScatterUpdate, 1},
+      {"ResourceScatterUpdate", "tf.AssignVariableOp", 3, importScatterUpdate, 1},
+      {"ScatterAdd", "tf.AssignVariableOp", 3, importScatterAdd, 1},
+      {"ResourceScatterAdd", "tf.AssignVariableOp", 3, importScatterAdd, 1},
       {"IsVariableInitialized", "loco.const", 1, importIsInitialized, 1},
       {"VarIsInitializedOp", "loco.const", 1, importIsInitialized, 1},
       {"HashTableV2", "tf.HashTableV2", 0, importTable},

@@ -2,6 +2,7 @@
 
 #include "Scope.h"
 
+#include "loco/Dialect/COp/IR/COpOps.h"
 #include "loco/Dialect/Circle/IR/CircleOps.h"
 #include "loco/Dialect/TF/IR/TFOps.h"
 #include "loco/Support/Names.h"
@@ -66,6 +67,8 @@ struct Accesses {
   SmallVector<Operation *> initializations;
   /// Whether anything else takes the handle.
   bool mayChange = false;
+  /// Whether a custom op takes it.
+  bool isExposed = false;
 };
 } // namespace
 
@@ -84,6 +87,7 @@ static llvm::MapVector<StringAttr, Accesses> accessesIn(ModuleOp module, GraphOp
         accesses.initializations.push_back(op);
       } else {
         accesses.mayChange = true;
+        accesses.isExposed |= isa<cop::CallOp>(op);
       }
     }
   });
@@ -94,7 +98,7 @@ LogicalResult Importer::resolveVariables(VariableSource source) {
   if (variables.empty() && tableIds.empty())
     return success();
   for (auto &[name, accesses] : accessesIn(*result, initGraph)) {
-    if (accesses.reads.empty()) {
+    if (accesses.reads.empty() && !accesses.isExposed) {
       llvm::for_each(accesses.initializations, [&](Operation *op) { discard(op); });
       continue;
     }

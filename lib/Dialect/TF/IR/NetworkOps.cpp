@@ -224,6 +224,21 @@ LogicalResult CropAndResizeOp::infer(Inference &inference, Adaptor op) {
                           inference.element(DType::F32));
 }
 
+LogicalResult ExtractImagePatchesOp::infer(Inference &inference, Adaptor op) {
+  constexpr DataFormat kFormat = DataFormat::Nhwc;
+  FailureOr<Shape> image = featureDims(inference, op.getImages(), 4, kFormat);
+  if (failed(image) || failed(checkList(inference, "ksizes", op.getKsizes(), 4, kFormat, 1, 1)) ||
+      failed(checkList(inference, "strides", op.getStrides(), 4, kFormat, 1, 1)) ||
+      failed(checkList(inference, "rates", op.getRates(), 4, kFormat, 1, 1)))
+    return failure();
+  const Shape sizes = spatialEntries(op.getKsizes(), kFormat);
+  image->back() = shape::times(image->back(), shape::product(sizes));
+  const shape::Window window{spatialEntries(op.getStrides(), kFormat),
+                             spatialEntries(op.getRates(), kFormat), op.getPadding()};
+  return featureResult(inference, shape::slideWindow(inference, *image, sizes, window), kFormat,
+                       inference.element(op.getImages()));
+}
+
 LogicalResult LRNOp::infer(Inference &inference, Adaptor op) {
   return featureResult(inference, featureDims(inference, op.getInput(), 4, DataFormat::Nhwc),
                        DataFormat::Nhwc, inference.element(op.getInput()));

@@ -175,6 +175,14 @@ LogicalResult MultinomialOp::infer(Inference &inference, Adaptor op) {
       [&](size_t, TensorType type) { return withElement(type, element); });
 }
 
+LogicalResult RandomUniformIntOp::infer(Inference &inference, Adaptor op) {
+  return shape::resultFromDims(inference, op.getShape(), inference.element(op.getMinval()));
+}
+
+LogicalResult LinSpaceOp::infer(Inference &inference, Adaptor op) {
+  return inference.result(inference.scalar(op.getNum()), inference.element(op.getStart()));
+}
+
 LogicalResult EinsumOp::infer(Inference &inference, Adaptor op) {
   return shape::einsum(inference, op.getInputs(), op.getEquation());
 }

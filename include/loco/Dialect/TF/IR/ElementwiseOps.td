@@ -15,8 +15,11 @@ def TF_StopGradientOp : TF_UnaryOp<"StopGradient", "The operand", Loco_Tensor, "
 
 def TF_AbsOp : TF_UnaryOp<"Abs", "Absolute value", Loco_Reals>;
 def TF_AcosOp : TF_UnaryOp<"Acos", "Inverse cosine">;
+def TF_AcoshOp : TF_UnaryOp<"Acosh", "Inverse hyperbolic cosine">;
 def TF_AsinOp : TF_UnaryOp<"Asin", "Inverse sine">;
+def TF_AsinhOp : TF_UnaryOp<"Asinh", "Inverse hyperbolic sine">;
 def TF_AtanOp : TF_UnaryOp<"Atan", "Inverse tangent">;
+def TF_AtanhOp : TF_UnaryOp<"Atanh", "Inverse hyperbolic tangent">;
 def TF_CeilOp : TF_UnaryOp<"Ceil", "Rounds up">;
 def TF_CosOp : TF_UnaryOp<"Cos", "Cosine">;
 def TF_CoshOp : TF_UnaryOp<"Cosh", "Hyperbolic cosine">;
@@ -89,6 +92,7 @@ def TF_DivNoNanOp : TF_BinaryOp<"DivNoNan", "`x / y`, or 0 where `y` is", Loco_F
 def TF_MulNoNanOp : TF_BinaryOp<"MulNoNan", "`x * y`, or 0 where `y` is", Loco_Floats>;
 def TF_XdivyOp : TF_BinaryOp<"Xdivy", "`x / y`, or 0 where `x` is", Loco_Floats>;
 def TF_XlogyOp : TF_BinaryOp<"Xlogy", "`x * log(y)`, or 0 where `x` is", Loco_Floats>;
+def TF_Xlog1pyOp : TF_BinaryOp<"Xlog1py", "`x * log(1 + y)`, or 0 where `x` is", Loco_Floats>;
 def TF_FloorDivOp : TF_BinaryOp<"FloorDiv", "Quotient, rounded down", Loco_Reals, "floorDivide">;
 def TF_FloorModOp : TF_BinaryOp<"FloorMod", "Remainder with the sign of `y`", Loco_Reals, "floorModulo">;
 def TF_ModOp : TF_BinaryOp<"Mod", "Remainder with the sign of `x`", Loco_Reals>;
@@ -148,6 +152,13 @@ def TF_FakeQuantWithMinMaxVarsOp : TF_Op<"FakeQuantWithMinMaxVars",
     "Rounds to a grid whose bounds are operands", Rule<"unary", ["inputs"]>>;
 def TF_FakeQuantWithMinMaxVarsPerChannelOp : TF_Op<"FakeQuantWithMinMaxVarsPerChannel",
     "Rounds to one grid for each index of the last axis", Rule<"alongLastAxis", ["inputs"]>>;
+}
+
+def TF_QuantizeAndDequantizeV2Op : TF_Op<"QuantizeAndDequantizeV2",
+    "Rounds to a grid with zero at its middle or its start", Rule<"unary", ["input"]>> {
+  let arguments = !con((ins Loco_Floats:$input, Loco_Floats:$input_min, Loco_Floats:$input_max,
+      Loco_Flag<"true">:$signed_input, Loco_Flag<>:$range_given,
+      DefaultValuedStrAttr<StrAttr, "HALF_TO_EVEN">:$round_mode, Loco_Int64<-1>:$axis), grid);
 }
 
 def TF_DequantizeOp : TF_Op<"Dequantize", "Maps integers onto a range of floats", OwnRule> {

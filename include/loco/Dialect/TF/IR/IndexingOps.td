@@ -48,6 +48,8 @@ def TF_ScatterNdOp : TF_Op<"ScatterNd", "Adds slices into zeros at their coordin
 let arguments = (ins Loco_Tensor:$tensor, TF_Indices:$indices, Loco_Tensor:$updates) in {
 def TF_TensorScatterAddOp : TF_Op<"TensorScatterAdd", "Adds slices at their coordinates",
     Rule<"unary", ["tensor"]>>;
+def TF_TensorScatterSubOp : TF_Op<"TensorScatterSub", "Subtracts slices at their coordinates",
+    Rule<"unary", ["tensor"]>>;
 def TF_TensorScatterUpdateOp : TF_Op<"TensorScatterUpdate", "Replaces slices at their coordinates",
     Rule<"unary", ["tensor"]>>;
 }

@@ -131,6 +131,10 @@ def TF_RangeOp : TF_Op<"Range", "The numbers from `start` up to `limit`",
   let arguments = (ins Loco_Reals:$start, Loco_Reals:$limit, Loco_Reals:$delta);
 }
 
+def TF_LinSpaceOp : TF_Op<"LinSpace", "`num` evenly spaced numbers from `start` to `stop`", OwnRule> {
+  let arguments = (ins Loco_Floats:$start, Loco_Floats:$stop, TF_Indices:$num);
+}
+
 def TF_OneHotOp : TF_Op<"OneHot", "Marks each index along a new axis",
     Rule<"oneHot", ["indices", "depth", "on_value", "off_value", "axis"]>> {
   let arguments = (ins Loco_Integers:$indices, TF_Indices:$depth, Loco_Tensor:$on_value,

@@ -46,6 +46,12 @@ def TF_CropAndResizeOp : TF_Op<"CropAndResize", "Samples boxes of images at one 
       Loco_Float<"0.0F">:$extrapolation_value);
 }
 
+def TF_ExtractImagePatchesOp
+    : TF_Op<"ExtractImagePatches", "The pixels of each window, as its channels", OwnRule> {
+  let arguments = (ins Loco_Reals:$images, DenseI64ArrayAttr:$ksizes, DenseI64ArrayAttr:$strides,
+                       DenseI64ArrayAttr:$rates, Loco_PaddingAttr:$padding);
+}
+
 def TF_MatMulOp
     : TF_Op<"MatMul", "Matrix product", Rule<"matMul", ["a", "b", "transpose_a", "transpose_b"]>> {
   let arguments = (ins Loco_Reals:$a, Loco_Reals:$b, Loco_Flag<>:$transpose_a,

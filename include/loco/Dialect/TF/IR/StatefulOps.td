@@ -52,6 +52,11 @@ def TF_RandomStandardNormalOp : TF_Op<"RandomStandardNormal", "Normally distribu
     Rule<"resultFromDims", ["shape", "dtype"]>, [Loco_Stateful]>;
 }
 
+def TF_RandomUniformIntOp : TF_Op<"RandomUniformInt", "Random integers from `minval` up to `maxval`",
+                                  OwnRule, [Loco_Stateful]> {
+  let arguments = !con((ins TF_Indices:$shape, TF_Indices:$minval, TF_Indices:$maxval), seeded);
+}
+
 def TF_MultinomialOp
     : TF_Op<"Multinomial", "Draws classes by their logits", OwnRule, [Loco_Stateful]> {
   let arguments = !con((ins Loco_Floats:$logits, TF_Indices:$num_samples,
