@@ -156,10 +156,10 @@ static Error interpolate(const Tensor &input, Sampling sampling, Tensor &out, We
       const auto at = [&](int64_t row, int64_t column) -> Weight {
         return image[(((row * width) + column) * depth) + channel];
       };
-      pixel[channel] = static_cast<T>(finish((at(top, left) * (one - down) * (one - across)) +
-                                             (at(bottom, left) * down * (one - across)) +
-                                             (at(top, right) * (one - down) * across) +
-                                             (at(bottom, right) * down * across)));
+      Weight sum = at(bottom, left) * down * (one - across);
+      sum = multiplyAdd<T>(at(top, left) * (one - down), one - across, sum);
+      sum = multiplyAdd<T>(at(top, right) * (one - down), across, sum);
+      pixel[channel] = static_cast<T>(finish(multiplyAdd<T>(at(bottom, right) * down, across, sum)));
     }
   });
   return ok();

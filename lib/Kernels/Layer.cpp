@@ -1,7 +1,7 @@
 // How a layer's numbers are coded on their way into and out of its sums.
 
-#include "Contraction.h"
 #include "Simd.h"
+#include "Winograd.h"
 
 #include <cmath>
 
@@ -20,7 +20,9 @@ struct Layer::Plan {
   int64_t batches;
   /// The widest inputs whose sums cannot overflow.
   int safeBits = 16;
-  std::optional<Contraction> contraction;
+  /// One of these does the work, unless the result is empty.
+ std::optional<Contraction> contraction;
+ std::optional<Winograd> winograd;
   /// A bias that is not part of the sums.
   SmallVector<float> floatBias;
   Shape wideBias;
@@ -90,9 +92,7 @@ void Layer::Plan::runExactly(const Tensor &input, Tensor &out) const {
       const int64_t total = totals[row + channel];
       const Multiplier multiplier(mantissas[channel], shifts[channel]);
       int64_t value = 0;
-      if (options.roundsOnce)
-        value = grid.afterSteps(static_cast<double>(total) * scales[channel]);
-      else if (isWide && !options.hasNarrowSums)
+      if (isWide && !options.hasNarrowSums)
         value = multiplier.wide(total) + grid.zero;
       else
         value = int64_t{multiplier(static_cast<int32_t>(total))} + grid.zero;
@@ -174,7 +174,9 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
     plan->wideBias.resize(channels);
     summed = summed ? convert(summed, DType::I32) : summed;
   }
-  if (out.getNumElements())
+  if (out.getNumElements() && Winograd::suits(input.getShape(), *weights, out.getShape(), options))
+    plan->winograd.emplace(input.getShape(), *weights, summed, out.getShape());
+  else if (out.getNumElements())
     plan->contraction.emplace(input.getShape(), *weights, summed, out.getShape(), options);
   Layer layer;
   layer.plan = std::move(plan);
@@ -182,7 +184,9 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
 }
 
 void Layer::run(const Tensor &input, Tensor &out) const {
-  if (!plan->contraction)
+  if (plan->winograd)
+ plan->winograd->multiply(input, plan->range, out.mutableData<float>());
+ if (!plan->contraction)
     return;
   if (input.dtype() == DType::F32 && plan->scales.empty())
     plan->contraction->multiply(input, plan->range, out.mutableData<float>());
@@ -190,7 +194,7 @@ void Layer::run(const Tensor &input, Tensor &out) const {
     plan->runHybrid(input, out);
   else if (out.dtype() == DType::I32)
     plan->runExactly<int32_t>(input, out);
-  else if (elementBytes(input) == 1 && elementBytes(out) == 1 && !plan->options.roundsOnce)
+  else if (elementBytes(input) == 1 && elementBytes(out) == 1 )
     plan->runBytes(input, out);
   else
     cantFail(visitNarrow(out.dtype(), [&]<typename T>(T) {

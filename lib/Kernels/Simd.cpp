@@ -3,6 +3,7 @@
 #include "Simd.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,9 @@
 #define HWY_TARGET_INCLUDE "Simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
+// These must come after highway.h.
+#include <hwy/cache_control.h>
+#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace loco::kernels::simd::HWY_NAMESPACE {
@@ -60,6 +64,11 @@ HWY_INLINE void accumulate(Vector<int32_t> &sum, Vector<int32_t> a, Vector<int32
   sum = hn::Add(sum, hn::RearrangeToOddPlusEven(even, odd));
 }
 
+/// In this order x86 keeps a NaN.
+HWY_INLINE Vector<float> clamped(Vector<float> values, float lowest, float highest) {
+  return hn::Min(hn::Set(kFloats, highest), hn::Max(hn::Set(kFloats, lowest), values));
+}
+
 template <typename Input, typename Sum>
 HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sums)[2], int64_t row,
                            int64_t output) {
@@ -68,10 +77,7 @@ HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sum
   Sum partial[kPanel];
   for (int half = 0; half < 2; ++half) {
     Vector<Sum> sum = sums[half];
-    if constexpr (std::is_same_v<Sum, float>) { // In this order x86 keeps a NaN.
-      sum = hn::Max(hn::Set(kFloats, product.lowest), sum);
-      sum = hn::Min(hn::Set(kFloats, product.highest), sum);
-    }
+    if constexpr (std::is_same_v<Sum, float>) sum = clamped(sum, product.lowest, product.highest);
     hn::StoreU(sum, Lanes<Sum>(), (count < kPanel ? partial : target) + (half * kLanes));
   }
   if (count < kPanel)
@@ -80,10 +86,12 @@ HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sum
 
 /// Computes the panel at `output` for `Rows` rows from `first`.
 template <int Rows, bool IsDepthwise, typename Input, typename Sum>
-HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first, int64_t output) {
+HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first, int64_t output, int64_t aheadStep) {
   constexpr int64_t kStep = sizeof(Sum) / sizeof(Input);
   const int64_t depth = IsDepthwise ? kStep : hwy::RoundUpTo(product.depth, kStep);
   const Input *weights = product.weights + (output * product.taps.size() * depth);
+  // Each tile fetches its share of the next panel, which would else stall the first tile there.
+  const Input *ahead = weights + (std::ssize(product.taps) * (depth / kStep) * ((kPanel * kStep) + (first / kTileRows * aheadStep)));
   const Input *inputs[Rows];
   Vector<Sum> sums[Rows][2];
   HWY_UNROLL(8)
@@ -96,6 +104,8 @@ HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first
     for (int64_t at = tap; at < tap + depth; at += kStep, weights += kPanel * kStep) {
       const Vector<Sum> left = loadWeights(weights),
                         right = loadWeights(weights + (kLanes * kStep));
+      if constexpr (!IsDepthwise)
+        hwy::Prefetch(ahead += aheadStep);
       HWY_UNROLL(8)
       for (int row = 0; row < Rows; ++row) {
         const Input *from = inputs[row] + at;
@@ -113,14 +123,15 @@ HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first
 template <bool IsDepthwise, typename Input, typename Sum>
 void multiplyPanels(const Product<Input, Sum> &product) {
   const int64_t rows = std::ssize(product.rows);
-  for (int64_t output = 0; output < product.outputs; output += kPanel) {
+  const int64_t aheadStep = hwy::DivCeil(kPanel * sizeof(Sum) / sizeof(Input), std::max<int64_t>(1, rows / kTileRows));
+ for (int64_t output = 0; output < product.outputs; output += kPanel) {
     int64_t row = 0;
     for (; row + kTileRows <= rows; row += kTileRows)
-      multiplyTile<kTileRows, IsDepthwise>(product, row, output);
+      multiplyTile<kTileRows, IsDepthwise>(product, row, output, aheadStep);
     for (; row + 2 <= rows; row += 2)
-      multiplyTile<2, IsDepthwise>(product, row, output);
+      multiplyTile<2, IsDepthwise>(product, row, output, aheadStep);
     if (row < rows)
-      multiplyTile<1, IsDepthwise>(product, row, output);
+      multiplyTile<1, IsDepthwise>(product, row, output, aheadStep);
   }
 }
 
@@ -220,6 +231,75 @@ void combine(const void *a, const void *b, int64_t count, const Combination &how
     combineAs<int16_t>(a, b, count, how, out);
 }
 
+template <typename Function>
+HWY_INLINE void mapFloats(const float *values, int64_t count, float *out, Function function) {
+  int64_t at = 0;
+  for (; at + kLanes <= count; at += kLanes)
+    hn::StoreU(function(hn::LoadU(kFloats, values + at)), kFloats, out + at);
+  float rest[kLanes] = {};
+  std::copy(values + at, values + count, rest);
+  hn::StoreU(function(hn::LoadU(kFloats, rest)), kFloats, rest);
+  std::copy_n(rest, count - at, out + at);
+}
+
+void logistic(const float *values, int64_t count, float *out) {
+  mapFloats(values, count, out, [](Vector<float> x) HWY_ATTR {
+    const Vector<float> one = hn::Set(kFloats, 1), small = hn::Exp(kFloats, hn::Neg(hn::Abs(x)));
+    const Vector<float> top = hn::IfThenElse(hn::Lt(x, hn::Zero(kFloats)), small, one);
+    return hn::IfThenElse(hn::IsNaN(x), x, hn::Div(top, hn::Add(one, small)));
+  });
+}
+
+void clamp(const float *values, int64_t count, float lowest, float highest, float *out) {
+  mapFloats(values, count, out, [=](Vector<float> x) HWY_ATTR { return clamped(x, lowest, highest); });
+}
+
+using Four = std::array<Vector<float>, 4>;
+
+HWY_INLINE Four spread(Vector<float> a, Vector<float> b, Vector<float> c, Vector<float> d) {
+  return {hn::Sub(a, c), hn::Add(b, c), hn::Sub(c, b), hn::Sub(b, d)};
+}
+
+HWY_INLINE Vector<float> gathered(const Four &points, int which) {
+  return which ? hn::Sub(hn::Sub(points[1], points[2]), points[3])
+               : hn::Add(hn::Add(points[1], points[2]), points[0]);
+}
+
+void spreadPatch(const float *const *pixels, int64_t channels, float *points, int64_t stride) {
+  for (int64_t at = 0; at < channels; at += kLanes) {
+    const auto row = [&](int y) HWY_ATTR {
+      return spread(loadInputs(pixels[4 * y] + at), loadInputs(pixels[(4 * y) + 1] + at),
+                    loadInputs(pixels[(4 * y) + 2] + at), loadInputs(pixels[(4 * y) + 3] + at));
+    };
+    const Four rows[] = {row(0), row(1), row(2), row(3)};
+    HWY_UNROLL(4)
+    for (int x = 0; x < 4; ++x) {
+      const Four column = spread(rows[0][x], rows[1][x], rows[2][x], rows[3][x]);
+      for (int y = 0; y < 4; ++y)
+        hn::StoreU(column[y], kFloats, points + (((4 * y) + x) * stride) + at);
+    }
+  }
+}
+
+void gatherPatch(const float *points, int64_t stride, int64_t channels, float lowest, float highest,
+                 float *const *pixels) {
+  for (int64_t at = 0; at < channels; at += kLanes) {
+    Four columns[2];
+    HWY_UNROLL(4)
+    for (int y = 0; y < 4; ++y) {
+      const float *from = points + (4 * y * stride) + at;
+      const Four row{loadInputs(from), loadInputs(from + stride), loadInputs(from + (2 * stride)),
+                     loadInputs(from + (3 * stride))};
+      columns[0][y] = gathered(row, 0);
+      columns[1][y] = gathered(row, 1);
+    }
+    HWY_UNROLL(4)
+    for (int pixel = 0; pixel < 4; ++pixel)
+      hn::StoreU(clamped(gathered(columns[pixel % 2], pixel / 2), lowest, highest), kFloats,
+                 pixels[pixel] + at);
+  }
+}
+
 void centre(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, int16_t *out) {
   // Flipping the sign bit adds 128.
   const uint8_t flip = isSigned ? 0x80 : 0;
@@ -228,7 +308,7 @@ void centre(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, in
     out[i] = static_cast<int16_t>((bytes[i] ^ flip) - offset);
 }
 
-[[maybe_unused]] constexpr Routines kRoutines{kPanel, multiply, multiply, rescale, combine, centre};
+[[maybe_unused]] constexpr Routines kRoutines{kPanel, multiply, multiply, rescale, combine, logistic, clamp, spreadPatch, gatherPatch, centre};
 
 } // namespace
 } // namespace loco::kernels::simd::HWY_NAMESPACE

@@ -2,6 +2,8 @@
 
 #include "loco/Kernels/Elementwise.h"
 
+#include "Simd.h"
+
 #include <cmath>
 #include <complex>
 #include <numbers>
@@ -37,6 +39,10 @@ static Error floatUnary(Unary kind, const Tensor &input, Tensor &out, T alpha) {
   case Unary::Log:
     return map([](T x) { return std::log(x); });
   case Unary::Logistic:
+    // The tables of quantized kernels come from single numbers, which round as the C library does.
+    if constexpr (std::is_same_v<T, float>)
+      if (input.size() > 1)
+        return simd::routines().logistic(input.data<T>(), input.size(), out.mutableData<T>()), ok();
     return map([](T x) { return 1 / (1 + std::exp(-x)); });
   case Unary::Round:
     return map([](T x) { return std::nearbyint(x); });
@@ -58,7 +64,10 @@ static Error realUnary(Unary kind, const Tensor &input, Tensor &out, float alpha
   using Limits = std::numeric_limits<T>;
   const auto map = [&](auto function) { return mapEach<T>(input, out, function); };
   const auto clamp = [&](T lowest, T highest) {
-    return map([=](T x) { return std::min(std::max(x, lowest), highest); });
+    if constexpr (std::is_same_v<T, float>)
+      return simd::routines().clamp(input.data<T>(), input.size(), lowest, highest, out.mutableData<T>()), ok();
+    else
+      return map([=](T x) { return std::min(std::max(x, lowest), highest); });
   };
   switch (kind) {
   case Unary::Abs:

@@ -21,8 +21,7 @@ struct LayerOptions {
   bool hasNarrowSums = false;
   /// Whether the scales of the input and the filter are multiplied as floats and not as doubles.
   bool multipliesScalesAsFloats = false;
-  /// Whether quantized sums are rounded once, and not after the product and after the shift.
-  bool roundsOnce = false;
+  
 };
 
 /// Weights and a bias that are packed for inputs of one type.
