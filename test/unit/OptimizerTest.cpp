@@ -293,10 +293,9 @@ TEST(Optimizer, RandomGraphsKeepTheirValues) {
 
 TEST(Optimizer, AnyApplicationsMayBeSkipped) {
   const auto context = makeContext();
-  std::mt19937 coin(1);
-  int skipped = 0;
+  int seen = 0, skipped = 0;
   context->registerActionHandler([&](function_ref<void()> run, const tracing::Action &action) {
-    if (isa<RewriteAction>(action) && coin() % 2 == 0)
+    if (isa<RewriteAction>(action) && ++seen % 5 < 2)
       ++skipped;
     else
       run();

@@ -20,7 +20,7 @@ bool circle::isOutput(Value value) { return llvm::any_of(value.getUsers(), llvm:
 bool circle::haveOneElementType(Value a, Value b) {
   auto quant = dyn_cast_if_present<QuantType>(elementOf(a));
   return elementOf(a) == elementOf(b) &&
-         !(quant && (quant.isPerAxis() || !quant.getDetails().empty()));
+         (!quant || (!quant.isPerAxis() && quant.getDetails().empty()));
 }
 
 bool circle::keepsElements(Operation *op) {
@@ -89,7 +89,7 @@ bool circle::takesActivation(Operation *op, Target target) {
   bool hasField = false;
   withActivation(op, [&](auto) { hasField = true; });
   return hasField && !isa<ConcatenationOp>(op) &&
-         !(isa<TransposeConvOp>(op) && target == Target::Circle);
+         (!isa<TransposeConvOp>(op) || target != Target::Circle);
 }
 
 void circle::setActivation(Operation *op, Activation activation) {

@@ -61,6 +61,8 @@ static bool bearsOutItsTypes(Operation *op) {
   auto rule = dyn_cast<RuleOpInterface>(op);
   if (!rule || op->getNumOperands() == 0)
     return true;
+  if (!llvm::all_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+    return false;
   const auto declared = llvm::map_to_vector<1>(op->getResults(), [](Value result) -> Type {
     return UnrankedTensorType::get(elementOf(result));
   });

@@ -81,8 +81,9 @@ void circle::mergeDuplicates(Block &body, Rewriter &rewriter) {
     auto isUnshared = [](Value operand) {
       return operand.hasOneUse() && !isa_and_present<ConstOp, NoneOp>(operand.getDefiningOp());
     };
-    if (op->getNumResults() == 0 || llvm::any_of(op->getOperands(), isUnshared) ||
-        !isMemoryEffectFree(op))
+    // The details of a file may hold the rest of an encoded constant.
+    if (op->getNumResults() == 0 || isa<EncodedConstOp>(op) ||
+        llvm::any_of(op->getOperands(), isUnshared) || !isMemoryEffectFree(op))
       return op;
     return *seen.insert(op).first;
   };

@@ -70,3 +70,16 @@ loco.graph @shared_weights {
   %y = circle.fully_connected %m, %w : (tensor<1x32xf32>, tensor<32x32xf32>) -> tensor<1x32xf32>
   loco.push 0 %y : tensor<1x32xf32> as "y"
 }
+
+// -----
+
+// A graph that is not yet lowered is left for later.
+// CHECK-LABEL: loco.graph @canonical
+// CHECK:         loco.matrix_encode
+// CHECK-NEXT:    loco.matrix_decode
+loco.graph @canonical {
+  %x = loco.pull 0 : tensor<2x3xf32> as "x"
+  %m = loco.matrix_encode %x {layout = "HW"} : (tensor<2x3xf32>) -> !loco.matrix<2x3xf32>
+  %y = loco.matrix_decode %m {layout = "WH"} : (!loco.matrix<2x3xf32>) -> tensor<3x2xf32>
+  loco.push 0 %y : tensor<3x2xf32> as "y"
+}
