@@ -64,7 +64,7 @@ loco.graph @main {
   %spectrum = circle.rfft2d %rows, %lengths
       : (tensor<2x4xf32>, tensor<2xi32>) -> tensor<1x3xcomplex<f32>> as "spectrum"
   loco.push 13 %spectrum : tensor<1x3xcomplex<f32>>
-  // CHECK: 'spectrum': {{.*}} = [2.5, -0, 1.5, -2, -1.5, -0]
+  // CHECK: 'spectrum': {{.*}} = [2.5, 0, 1.5, -2, -1.5, 0]
   %count = loco.const dense<[5]> : tensor<1xi32>
   %random = circle.random_uniform %count {seed = 1 : i64, seed2 = 2 : i64}
       : (tensor<1xi32>) -> tensor<5xf32> as "random"
