@@ -28,11 +28,11 @@ FailureOr<DenseSet<Operation *>> loco::findLayers(ModuleOp module, ArrayRef<std:
 static bool rescales(Operation *op, DType storage) {
   if (isa<AddOp, SubOp, MulOp, MeanOp, ReluOp, Relu6Op, LeakyReluOp>(op))
     return true;
-  if (isa<SumOp, AbsOp, RsqrtOp, ExpOp, LogOp, BatchMatMulOp>(op))
+  if (isa<AbsOp, RsqrtOp, ExpOp, LogOp, BatchMatMulOp>(op))
     return storage != DType::U8;
   if (isa<HardSwishOp, GeluOp, PreluOp, ReluN1To1Op, Relu0To1Op>(op))
     return storage != DType::I16;
-  return isa<SquaredDifferenceOp, EluOp>(op) && storage == DType::I8;
+  return isa<SumOp, SquaredDifferenceOp, EluOp>(op) && storage == DType::I8;
 }
 
 static std::optional<Role> roleOf(Operation *op, DType storage) {

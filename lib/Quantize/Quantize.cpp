@@ -43,30 +43,37 @@ static LogicalResult checkWeightsAreFinite(ModuleOp module) {
   return failure(walked.wasInterrupted());
 }
 
-/// The small form of the constant that `use` reads; null if it should stay as it is.
-static Tensor shrink(OpOperand &use, const Constant &constant, Scheme scheme) {
+/// Whether `constant` is worth storing in half precision, and fits it.
+static bool suitsHalves(const Constant &constant, int64_t fewest) {
+  constexpr float kLargestHalf = 65504;
+  const Range range = Range::of(constant.tensor().values<float>());
+  return constant.size() >= fewest && range.low >= -kLargestHalf && range.high <= kLargestHalf;
+}
+
+/// The small form of the constant that `use` of `layer`, if it is one, reads; or null.
+static Tensor shrink(OpOperand &use, const Constant &constant,
+                     const std::optional<WeightedLayer> &layer, Scheme scheme) {
   // Below these sizes, the operator that expands a constant takes more room than is saved.
   constexpr int64_t kFewestHalves = 128, kFewestIntegers = 1024;
-  constexpr float kLargestHalf = 65504;
   Operation *op = use.getOwner();
-  if (constant.size() < (scheme == Scheme::WeightsFloat16 ? kFewestHalves : kFewestIntegers) ||
-      isa<PushOp>(op))
-    return {};
-  const Tensor values = constant.tensor();
-  const Range range = Range::of(values.values<float>());
   if (scheme == Scheme::WeightsFloat16) {
-    if (range.low < -kLargestHalf || range.high > kLargestHalf)
+    // XNNPACK needs the weights and the bias of a layer to be stored alike.
+    if (layer ? !suitsHalves(layer->weights, kFewestHalves) ||
+                    (layer->bias && !suitsHalves(layer->bias, 0))
+              : !suitsHalves(constant, kFewestHalves))
       return {};
-    Tensor halves =
-        Tensor::allocate(values.type().clone(values.shape(), Float16Type::get(op->getContext())));
-    llvm::copy(values.values<float>(), halves.mutableData<_Float16>());
+    Tensor halves = Tensor::allocate(
+        constant.type().clone(constant.shape(), Float16Type::get(op->getContext())));
+    llvm::copy(constant.tensor().values<float>(), halves.mutableData<_Float16>());
     return halves;
   }
-  const std::optional<WeightedLayer> layer = weightedLayer(op);
   const bool isTable =
       isa<GatherOp, EmbeddingLookupOp, BatchMatMulOp, LstmOp, UnidirectionalSequenceLstmOp>(op) &&
-      values.rank() >= 2;
-  if (!(layer ? use.getOperandNumber() == WeightedLayer::kWeightsOperand : isTable) ||
+      constant.shape().size() >= 2;
+  if (constant.size() < kFewestIntegers ||
+      !(layer ? use.getOperandNumber() == WeightedLayer::kWeightsOperand : isTable))
+    return {};
+  if (const Range range = Range::of(constant.tensor().values<float>());
       !std::isfinite(range.high - range.low))
     return {};
   return quantizeWeights(constant, layer ? layer->channelAxis : 0,
@@ -83,12 +90,16 @@ static FailureOr<std::vector<LayerNoise>> shrinkWeights(ModuleOp module,
   DenseMap<Value, Value> expanded;
   std::vector<LayerNoise> noise;
   module.walk([&](BuiltinOpInterface op) {
+    const std::optional<WeightedLayer> layer = weightedLayer(op);
     for (OpOperand &use : op->getOpOperands()) {
       const Constant constant = Constant::of(use.get());
       if (!constant || constant.dtype() != DType::F32 || kept->contains(op))
         continue;
+      const Tensor small = shrink(use, constant, layer, options.scheme);
+      if (!small)
+        continue;
       Value &floats = expanded[use.get()];
-      if (const Tensor small = floats ? Tensor() : shrink(use, constant, options.scheme)) {
+      if (!floats) {
         builder.moveTo(op);
         floats = DequantizeOp::create(builder, constant.type(), builder.constant(small));
         Energies energies;
@@ -97,8 +108,7 @@ static FailureOr<std::vector<LayerNoise>> shrinkWeights(ModuleOp module,
         noise.push_back({nodeName(op->getLoc()).str(), operatorLabel(op),
                          describe(storageType(small.type())), energies.decibels(), std::nullopt});
       }
-      if (floats)
-        use.set(floats);
+      use.set(floats);
     }
   });
   if (noise.empty())

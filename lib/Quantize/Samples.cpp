@@ -93,14 +93,15 @@ FailureOr<Samples> Samples::open(GraphOp graph, ArrayRef<std::string> arguments)
     samples.sources.push_back({portName(pull), "", pull.getType()});
   const auto names = llvm::map_to_vector(samples.sources,
                                          [](const Source &each) { return StringRef(each.input); });
+  size_t unnamed = 0;
   for (const StringRef argument : arguments) {
     auto [name, path] = argument.split('=');
     size_t position = llvm::find(names, name) - names.begin();
     if (path.empty() || (position == names.size() && llvm::sys::fs::exists(argument))) {
-      if (names.size() != 1)
-        return graph.emitError("the model has ")
-               << names.size() << " inputs, so each --data needs NAME=PATH";
-      std::tie(position, path) = std::pair(0, argument);
+      if (unnamed == names.size())
+        return graph.emitError("there are more --data than the model's ")
+               << names.size() << " inputs";
+      std::tie(position, path) = std::pair(unnamed++, argument);
     } else if (position == names.size()) {
       return graph.emitError("--data '") << name << "' is no input" << suggestNames(name, names);
     }

@@ -116,7 +116,7 @@ Replacement GraphBuilder::fold(Operation *op) {
     if (!operands.emplace_back(Constant::of(operand)) && isPresent(operand))
       return std::nullopt;
   const EvaluateInterface *evaluator = EvaluateInterface::of(op);
-  if (!evaluator || !isMemoryEffectFree(op))
+  if (!evaluator || !isMemoryEffectFree(op) || !evaluator->mayFold(op))
     return std::nullopt;
   if (const Constant view = evaluator->foldToView(op, operands))
     return {{place(view)}};

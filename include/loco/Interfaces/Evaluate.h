@@ -25,6 +25,9 @@ public:
   virtual FailureOr<SmallVector<Tensor, 1>> evaluate(Operation *op, ArrayRef<Tensor> operands,
                                                      std::optional<Location> loc) const = 0;
 
+  /// False for an op that runtimes need to see even if its operands are constants.
+  virtual bool mayFold(Operation *op) const { return true; }
+
   /// The op's only result as a view of an operand, if it merely rearranges or scales that; or null.
   virtual Constant foldToView(Operation *op, ArrayRef<Constant> operands) const = 0;
 };

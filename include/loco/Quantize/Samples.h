@@ -11,8 +11,8 @@ namespace loco {
 /// One value for each input of a graph, many times over. A sample is read when it is asked for.
 class Samples {
 public:
-  /// Each of `arguments` is `PATH` or `NAME=PATH`. PATH is a .npy file with the samples along its
-  /// first axis, or a folder with a .npy file for each sample.
+  /// Each of `arguments` is `NAME=PATH`, or `PATH` for the next input. PATH is a .npy file with the
+  /// samples along its first axis, or a folder with a .npy file for each sample.
   static FailureOr<Samples> open(GraphOp graph, ArrayRef<std::string> arguments);
 
   int64_t size() const { return count; }

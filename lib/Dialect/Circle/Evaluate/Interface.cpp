@@ -51,6 +51,11 @@ public:
     return Evaluator(op).run(copies, loc);
   }
 
+  /// XNNPACK misreads a layer of which only the weights, or only the bias, are half-precision.
+  bool mayFold(Operation *op) const override {
+    return !isa<DequantizeOp>(op) || dtypeOf(op->getOperand(0).getType()) != DType::F16;
+  }
+
   Constant foldToView(Operation *op, ArrayRef<Constant> operands) const override {
     if (!isa<MulOp, ReshapeOp, SqueezeOp, ExpandDimsOp, TransposeOp, SliceOp, StridedSliceOp>(op))
       return {};
