@@ -1,5 +1,7 @@
 // Functions of two numbers, comparisons and choices.
 
+#include "Simd.h"
+
 #include "loco/Kernels/Elementwise.h"
 #include "loco/Kernels/Layout.h"
 
@@ -97,6 +99,13 @@ static Error realBinary(Binary kind, const Tensor &lhs, const Tensor &rhs, Tenso
 Error kernels::binary(Binary kind, const Tensor &lhs, const Tensor &rhs, Tensor &out) {
   if (!areAll(out.dtype(), {lhs, rhs}))
     return unsupported();
+  if (out.dtype() == DType::F32 && (kind == Binary::Add || kind == Binary::Mul)) {
+    mapBroadcast(lhs, rhs, out, [=](const void *a, const void *b, void *results, int64_t count) {
+      simd::routines().combineFloats(static_cast<const float *>(a), static_cast<const float *>(b),
+                                     count, kind == Binary::Mul, static_cast<float *>(results));
+    });
+    return ok();
+  }
   if (kind == Binary::Maximum || kind == Binary::Minimum)
     return visitOrdered(out.dtype(), [&]<typename T>(T) {
       return kind == Binary::Maximum ? mapPairs<T>(lhs, rhs, out, kLarger)

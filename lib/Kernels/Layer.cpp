@@ -21,8 +21,8 @@ struct Layer::Plan {
   /// The widest inputs whose sums cannot overflow.
   int safeBits = 16;
   /// One of these does the work, unless the result is empty.
- std::optional<Contraction> contraction;
- std::optional<Winograd> winograd;
+  std::optional<Contraction> contraction;
+  std::optional<Winograd> winograd;
   /// A bias that is not part of the sums.
   SmallVector<float> floatBias;
   Shape wideBias;
@@ -128,6 +128,19 @@ static llvm::Expected<Tensor> workingFilter(const Tensor &filter, ArrayRef<int64
   return !working || llvm::is_sorted(axes) ? std::move(working) : transposed(*working, axes);
 }
 
+/// A bound on the elements of the padded input, which absurd strides or dilations can blow up.
+static double paddedElements(ArrayRef<int64_t> input, ArrayRef<int64_t> filter,
+                             const LayerOptions &options) {
+  const shape::Window &window = options.window;
+  auto count = static_cast<double>(input.front() * input.back());
+  for (auto [axis, stride] : llvm::enumerate(window.strides)) {
+    const int64_t dilation = window.dilations.empty() ? 1 : window.dilations[axis];
+    count *= static_cast<double>((input[axis + 1] * (options.isTransposed ? stride : 1)) +
+                                 ((filter[axis + 1] - 1) * dilation));
+  }
+  return count;
+}
+
 llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filter,
                                      const Tensor &bias, RankedTensorType out,
                                      const LayerOptions &options) {
@@ -145,6 +158,11 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
       workingFilter(isReal ? asHybridWeights(filter) : filter, options.filterAxes);
   if (!weights)
     return weights.takeError();
+
+  constexpr int64_t kSpareElements = 1 << 27;
+  if (paddedElements(input.getShape(), weights->shape(), options) >
+      static_cast<double>(kSpareElements + (64 * (input.getNumElements() + out.getNumElements()))))
+    return invalid("the window reaches too far beyond the input");
 
   auto plan = std::make_shared<Plan>(Plan{options, *range, input.getDimSize(0)});
   const size_t channels = out.getShape().back();
@@ -185,8 +203,8 @@ llvm::Expected<Layer> Layer::prepare(RankedTensorType input, const Tensor &filte
 
 void Layer::run(const Tensor &input, Tensor &out) const {
   if (plan->winograd)
- plan->winograd->multiply(input, plan->range, out.mutableData<float>());
- if (!plan->contraction)
+    plan->winograd->multiply(input, plan->range, out.mutableData<float>());
+  if (!plan->contraction)
     return;
   if (input.dtype() == DType::F32 && plan->scales.empty())
     plan->contraction->multiply(input, plan->range, out.mutableData<float>());
@@ -194,7 +212,7 @@ void Layer::run(const Tensor &input, Tensor &out) const {
     plan->runHybrid(input, out);
   else if (out.dtype() == DType::I32)
     plan->runExactly<int32_t>(input, out);
-  else if (elementBytes(input) == 1 && elementBytes(out) == 1 )
+  else if (elementBytes(input) == 1 && elementBytes(out) == 1)
     plan->runBytes(input, out);
   else
     cantFail(visitNarrow(out.dtype(), [&]<typename T>(T) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <numbers>
 #include <utility>
 
 #define HWY_DISABLED_TARGETS                                                                       \
@@ -13,9 +14,8 @@
 #define HWY_TARGET_INCLUDE "Simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
-// These must come after highway.h.
+// This must come after highway.h.
 #include <hwy/cache_control.h>
-#include <hwy/contrib/math/math-inl.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace loco::kernels::simd::HWY_NAMESPACE {
@@ -77,7 +77,8 @@ HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sum
   Sum partial[kPanel];
   for (int half = 0; half < 2; ++half) {
     Vector<Sum> sum = sums[half];
-    if constexpr (std::is_same_v<Sum, float>) sum = clamped(sum, product.lowest, product.highest);
+    if constexpr (std::is_same_v<Sum, float>)
+      sum = clamped(sum, product.lowest, product.highest);
     hn::StoreU(sum, Lanes<Sum>(), (count < kPanel ? partial : target) + (half * kLanes));
   }
   if (count < kPanel)
@@ -86,12 +87,14 @@ HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sum
 
 /// Computes the panel at `output` for `Rows` rows from `first`.
 template <int Rows, bool IsDepthwise, typename Input, typename Sum>
-HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first, int64_t output, int64_t aheadStep) {
+HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first, int64_t output,
+                               int64_t aheadStep) {
   constexpr int64_t kStep = sizeof(Sum) / sizeof(Input);
   const int64_t depth = IsDepthwise ? kStep : hwy::RoundUpTo(product.depth, kStep);
   const Input *weights = product.weights + (output * product.taps.size() * depth);
   // Each tile fetches its share of the next panel, which would else stall the first tile there.
-  const Input *ahead = weights + (std::ssize(product.taps) * (depth / kStep) * ((kPanel * kStep) + (first / kTileRows * aheadStep)));
+  const Input *ahead = weights + (std::ssize(product.taps) * (depth / kStep) *
+                                  ((kPanel * kStep) + (first / kTileRows * aheadStep)));
   const Input *inputs[Rows];
   Vector<Sum> sums[Rows][2];
   HWY_UNROLL(8)
@@ -123,8 +126,9 @@ HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first
 template <bool IsDepthwise, typename Input, typename Sum>
 void multiplyPanels(const Product<Input, Sum> &product) {
   const int64_t rows = std::ssize(product.rows);
-  const int64_t aheadStep = hwy::DivCeil(kPanel * sizeof(Sum) / sizeof(Input), std::max<int64_t>(1, rows / kTileRows));
- for (int64_t output = 0; output < product.outputs; output += kPanel) {
+  const int64_t aheadStep =
+      hwy::DivCeil(kPanel * sizeof(Sum) / sizeof(Input), std::max<int64_t>(1, rows / kTileRows));
+  for (int64_t output = 0; output < product.outputs; output += kPanel) {
     int64_t row = 0;
     for (; row + kTileRows <= rows; row += kTileRows)
       multiplyTile<kTileRows, IsDepthwise>(product, row, output, aheadStep);
@@ -242,16 +246,44 @@ HWY_INLINE void mapFloats(const float *values, int64_t count, float *out, Functi
   std::copy_n(rest, count - at, out + at);
 }
 
+/// `exp(x)` for `x <= 0`, as `2^whole * exp(rest)`; zero where that would be subnormal. It is
+/// shorter than Highway's, which covers all other numbers too.
+HWY_INLINE Vector<float> smallExp(Vector<float> x) {
+  // Adding this leaves the biased exponent in the low bits.
+  const Vector<float> magic = hn::Set(kFloats, 0x1.8p23F + 127);
+  const Vector<float> shifted =
+      hn::MulAdd(x, hn::Set(kFloats, std::numbers::log2e_v<float>), magic);
+  const Vector<float> whole = hn::Sub(shifted, magic);
+  Vector<float> rest = x, sum = hn::Set(kFloats, 1.0F / 720);
+  for (const float partOfLog2 : {0.693359375F, -2.12194440e-4F})
+    rest = hn::NegMulAdd(whole, hn::Set(kFloats, partOfLog2), rest);
+  for (const float factorial : {120.0F, 24.0F, 6.0F, 2.0F, 1.0F, 1.0F})
+    sum = hn::MulAdd(sum, rest, hn::Set(kFloats, 1 / factorial));
+  const auto power = hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kInts, shifted)));
+  return hn::IfThenZeroElse(hn::Lt(x, hn::Set(kFloats, -87)), hn::Mul(sum, power));
+}
+
 void logistic(const float *values, int64_t count, float *out) {
   mapFloats(values, count, out, [](Vector<float> x) HWY_ATTR {
-    const Vector<float> one = hn::Set(kFloats, 1), small = hn::Exp(kFloats, hn::Neg(hn::Abs(x)));
-    const Vector<float> top = hn::IfThenElse(hn::Lt(x, hn::Zero(kFloats)), small, one);
-    return hn::IfThenElse(hn::IsNaN(x), x, hn::Div(top, hn::Add(one, small)));
+    const Vector<float> one = hn::Set(kFloats, 1),
+                        small = smallExp(hn::Or(x, hn::SignBit(kFloats)));
+    return hn::Div(hn::IfNegativeThenElse(x, small, one), hn::Add(one, small));
   });
 }
 
+void combineFloats(const float *a, const float *b, int64_t count, bool multiplies, float *out) {
+  int64_t at = 0;
+  for (; at + kLanes <= count; at += kLanes) {
+    const Vector<float> x = loadInputs(a + at), y = loadInputs(b + at);
+    hn::StoreU(multiplies ? hn::Mul(x, y) : hn::Add(x, y), kFloats, out + at);
+  }
+  for (; at < count; ++at)
+    out[at] = multiplies ? a[at] * b[at] : a[at] + b[at];
+}
+
 void clamp(const float *values, int64_t count, float lowest, float highest, float *out) {
-  mapFloats(values, count, out, [=](Vector<float> x) HWY_ATTR { return clamped(x, lowest, highest); });
+  mapFloats(values, count, out,
+            [=](Vector<float> x) HWY_ATTR { return clamped(x, lowest, highest); });
 }
 
 using Four = std::array<Vector<float>, 4>;
@@ -308,7 +340,9 @@ void centre(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, in
     out[i] = static_cast<int16_t>((bytes[i] ^ flip) - offset);
 }
 
-[[maybe_unused]] constexpr Routines kRoutines{kPanel, multiply, multiply, rescale, combine, logistic, clamp, spreadPatch, gatherPatch, centre};
+[[maybe_unused]] constexpr Routines kRoutines{kPanel,      multiply,    multiply,      rescale,
+                                              combine,     logistic,    combineFloats, clamp,
+                                              spreadPatch, gatherPatch, centre};
 
 } // namespace
 } // namespace loco::kernels::simd::HWY_NAMESPACE

@@ -56,13 +56,15 @@ struct Routines {
   void (*multiplyInts)(const Product<int16_t, int32_t> &);
   void (*rescale)(const int32_t *sums, int64_t rows, const Rescaling &, uint8_t *out);
   void (*combine)(const void *a, const void *b, int64_t count, const Combination &, void *out);
-  /// In these two, `out` may be `values`.
+  /// In these three, `out` may be an operand.
   void (*logistic)(const float *values, int64_t count, float *out);
+  void (*combineFloats)(const float *a, const float *b, int64_t count, bool multiplies, float *out);
   void (*clamp)(const float *values, int64_t count, float lowest, float highest, float *out);
   /// Winograd's transforms, from 4x4 pixels to 16 points that lie `stride` apart, and from those to
   /// 2x2 pixels. The channels fill whole vectors.
   void (*spreadPatch)(const float *const *pixels, int64_t channels, float *points, int64_t stride);
-  void (*gatherPatch)(const float *points, int64_t stride, int64_t channels, float lowest, float highest, float *const *pixels);
+  void (*gatherPatch)(const float *points, int64_t stride, int64_t channels, float lowest,
+                      float highest, float *const *pixels);
   void (*centre)(const uint8_t *bytes, int64_t count, bool isSigned, int32_t zero, int16_t *out);
 };
 

@@ -17,11 +17,18 @@ static constexpr Draw kDraws[] = {{0, 0, 1, 1}, {1, -1, 1, 2}, {2, -8, 8, 1}};
 /// Random inputs may keep a loop from ending.
 static constexpr int64_t kMostIterations = 100'000;
 
+/// The relative change that stands for rounding errors, and how many times its effect
+/// an optimised model may differ by.
+static constexpr double kNudge = 0x1p-21;
+static constexpr int kNoiseMargin = 3;
+
 namespace {
 
 struct Trial {
   StringAttr graph;
   SmallVector<Tensor> inputs, outputs;
+  /// For each output, how far rounding alone moves it; empty until that is measured.
+  SmallVector<Difference> noise = {};
 };
 
 struct AppliedRewrite {
@@ -49,6 +56,8 @@ public:
       : original(module.clone()), options(options), tolerance(tolerance) {}
 
   LogicalResult record();
+  /// Finds how the original's outputs move when its inputs and weights move by a rounding error.
+  void measureNoise();
   /// Optimises with the first `count` rewrites alone, and lists them.
   FailureOr<std::vector<AppliedRewrite>> optimize(ModuleOp module, size_t count) const;
   /// How `module` departs from the original; empty if it does not.
@@ -110,6 +119,41 @@ LogicalResult Verifier::record() {
   return success();
 }
 
+static Tensor nudged(const Tensor &input) {
+  if (input.dtype() != DType::F32)
+    return input;
+  SmallVector<double> values = input.toDoubles();
+  for (auto [index, value] : llvm::enumerate(values))
+    value *= index % 2 ? 1 + kNudge : 1 - kNudge;
+  return Tensor::fromDoubles(input.type(), values);
+}
+
+void Verifier::measureNoise() {
+  const Silence silence(original->getContext());
+  OwningOpRef<ModuleOp> copy = original->clone();
+  copy->walk([](ConstOp op) {
+    const Constant weights = Constant::of(op);
+    if (weights && weights.dtype() == DType::F32 && weights.size() > 1)
+      op.setValueAttr(Constant::from(nudged(weights.tensor())).attr());
+  });
+  Interpreter interpreter(*copy);
+  interpreter.limitIterations(kMostIterations);
+  for (Trial &trial : trials) {
+    const auto outputs = interpreter.run(copy->lookupSymbol<GraphOp>(trial.graph),
+                                         llvm::map_to_vector(trial.inputs, nudged));
+    if (failed(outputs))
+      return;
+    for (auto [before, after] : llvm::zip_equal(trial.outputs, *outputs))
+      trial.noise.push_back(Difference::between(before, after, tolerance));
+  }
+}
+
+/// In a graph that rounds or ranks floats, arithmetic in another order flips some results.
+static bool isNoise(const Difference &apart, const Difference &noise) {
+  return apart.conflict.empty() && apart.outliers <= kNoiseMargin * noise.outliers &&
+         apart.largestError <= kNoiseMargin * noise.largestError;
+}
+
 FailureOr<std::vector<AppliedRewrite>> Verifier::optimize(ModuleOp module, size_t count) const {
   std::vector<AppliedRewrite> applied;
   MLIRContext *context = module.getContext();
@@ -138,9 +182,11 @@ std::string Verifier::departure(ModuleOp module) const {
     const FailureOr<SmallVector<Tensor>> outputs = interpreter.run(graph, trial.inputs);
     if (failed(outputs))
       return "the model no longer runs: " + silence.cause;
-    for (auto [push, before, after] : llvm::zip_equal(pushesOf(graph), trial.outputs, *outputs))
+    for (auto [index, push, before, after] :
+         llvm::enumerate(pushesOf(graph), trial.outputs, *outputs))
       if (const auto apart = Difference::between(before, after, tolerance);
-          !apart.isWithinTolerance())
+          !apart.isWithinTolerance() &&
+          (trial.noise.empty() || !isNoise(apart, trial.noise[index])))
         return "output '" + portName(push) + "': " + apart.summary();
   }
   return "";
@@ -174,6 +220,13 @@ LogicalResult loco::optimizeAndVerify(ModuleOp module, const OptimizeOptions &op
   const FailureOr<std::vector<AppliedRewrite>> rewrites = verifier.optimize(module, SIZE_MAX);
   if (failed(rewrites))
     return failure();
-  const std::string symptom = verifier.departure(module);
-  return symptom.empty() ? success() : verifier.blame(*rewrites, symptom);
+  const std::string difference = verifier.departure(module);
+  if (difference.empty())
+    return success();
+  verifier.measureNoise();
+  if (const std::string symptom = verifier.departure(module); !symptom.empty())
+    return verifier.blame(*rewrites, symptom);
+  mlir::emitWarning(UnknownLoc::get(module.getContext()))
+      << "the values change no more than rounding errors make them (" << difference << ")";
+  return success();
 }
