@@ -142,9 +142,9 @@ bool Linear::canScaleWeights(const Channelwise &scale) const {
 bool Linear::canChangeBias() const {
   if (isa<RmsNormOp>(op))
     return false;
-  // A run-time product with quantized weights takes a bias only if it has one already.
+  // Weights that are not stored as f32 get no new bias: XNNPACK needs the two stored alike.
   if (!bias())
-    return isPlainF32(op->getOperand(1));
+    return isPlainF32(op->getOperand(1)) && !op->getOperand(1).getDefiningOp<DequantizeOp>();
   return Constant::of(bias()) && isPlainF32(bias()) && estimatedElements(bias()) == channels;
 }
 

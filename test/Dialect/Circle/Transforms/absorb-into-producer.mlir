@@ -113,27 +113,41 @@ loco.graph @main {
   %y7 = circle.mul %p7, %c7c : (tensor<1x1x1x2xf32>, tensor<2xf32>) -> tensor<1x1x1x2xf32>
   loco.push 6 %y7 : tensor<1x1x1x2xf32> as "y7"
 
+  // Half-precision weights get no f32 bias.
+  // CHECK: = circle.dequantize %
+  // CHECK: = circle.fully_connected %
+  // CHECK: = circle.add %
+  %x8 = loco.pull 9 : tensor<2x2xf32> as "x8"
+  %c8a = loco.const dense<0.5> : tensor<2x2xf16>
+  %w8 = circle.dequantize %c8a : (tensor<2x2xf16>) -> tensor<2x2xf32>
+  %c8b = loco.none
+  %c8 = circle.fully_connected %x8, %w8, %c8b
+      : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
+  %c8c = loco.const dense<[-0.5, -1.25]> : tensor<2xf32>
+  %y8 = circle.add %c8, %c8c : (tensor<2x2xf32>, tensor<2xf32>) -> tensor<2x2xf32>
+  loco.push 7 %y8 : tensor<2x2xf32> as "y8"
+
   // The addend runs along the width.
   // CHECK: = circle.conv_2d %
   // CHECK: = circle.add %
-  %x8 = loco.pull 9 : tensor<1x2x2x2xf32> as "x8"
-  %c8a = loco.const dense<[[[[-0.5, -1.25]]], [[[-0.25, 2.0]]]]> : tensor<2x1x1x2xf32>
-  %c8b = loco.const dense<[2.0, 0.25]> : tensor<2xf32>
-  %c8 = circle.conv_2d %x8, %c8a, %c8b {padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32}
+  %x9 = loco.pull 10 : tensor<1x2x2x2xf32> as "x9"
+  %c9a = loco.const dense<[[[[-0.25, 2.0]]], [[[2.0, 0.25]]]]> : tensor<2x1x1x2xf32>
+  %c9b = loco.const dense<[0.5, 0.25]> : tensor<2xf32>
+  %c9 = circle.conv_2d %x9, %c9a, %c9b {padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32}
       : (tensor<1x2x2x2xf32>, tensor<2x1x1x2xf32>, tensor<2xf32>) -> tensor<1x2x2x2xf32>
-  %c8c = loco.const dense<[[1.0], [2.0]]> : tensor<2x1xf32>
-  %y8 = circle.add %c8, %c8c : (tensor<1x2x2x2xf32>, tensor<2x1xf32>) -> tensor<1x2x2x2xf32>
-  loco.push 7 %y8 : tensor<1x2x2x2xf32> as "y8"
+  %c9c = loco.const dense<[[1.0], [2.0]]> : tensor<2x1xf32>
+  %y9 = circle.add %c9, %c9c : (tensor<1x2x2x2xf32>, tensor<2x1xf32>) -> tensor<1x2x2x2xf32>
+  loco.push 8 %y9 : tensor<1x2x2x2xf32> as "y9"
 
   // The addend has more axes than the layer's result.
   // CHECK: = circle.fully_connected %
   // CHECK: = circle.add %
-  %x9 = loco.pull 10 : tensor<2x2xf32> as "x9"
-  %c9a = loco.const dense<[[0.5, 0.25], [-0.5, -0.5]]> : tensor<2x2xf32>
-  %c9b = loco.none
-  %c9 = circle.fully_connected %x9, %c9a, %c9b
+  %x10 = loco.pull 11 : tensor<2x2xf32> as "x10"
+  %c10a = loco.const dense<[[-0.5, -0.5], [-0.5, 2.0]]> : tensor<2x2xf32>
+  %c10b = loco.none
+  %c10 = circle.fully_connected %x10, %c10a, %c10b
       : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
-  %c9c = loco.const dense<[[[-0.5, 2.0]]]> : tensor<1x1x2xf32>
-  %y9 = circle.add %c9, %c9c : (tensor<2x2xf32>, tensor<1x1x2xf32>) -> tensor<1x2x2xf32>
-  loco.push 8 %y9 : tensor<1x2x2xf32> as "y9"
+  %c10c = loco.const dense<[[[-1.5, -1.5]]]> : tensor<1x1x2xf32>
+  %y10 = circle.add %c10, %c10c : (tensor<2x2xf32>, tensor<1x1x2xf32>) -> tensor<1x2x2xf32>
+  loco.push 9 %y10 : tensor<1x2x2xf32> as "y10"
 }
