@@ -134,7 +134,11 @@ def check(case: Case, loco: Path, scratch: Path) -> list[str]:
         f"--input=x{i}" + (f"={','.join(map(str, x.shape))}" if x.ndim else "")
         for i, x in enumerate(case.feeds)
     ]
-    modes = {"static": static, "-O0": [*static, "-O0"], "dynamic": [f"--input=x{i}" for i in range(len(inputs))]}
+    modes = {
+        "static": static,
+        "-O0": [*static, "-O0"],
+        "dynamic": [f"--input=x{i}" for i in range(len(inputs))],
+    }
     if all(x.dtype.kind in "fiub" and x.size and np.isfinite(x).all() for x in case.feeds):
         fixed = [f"--fix=x{i}={str(x.tolist()).lower()}" for i, x in enumerate(case.feeds)]
         modes["constant"] = static + fixed

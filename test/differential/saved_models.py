@@ -25,7 +25,9 @@ class Case:
     """The signatures to run in turn, each with its input `x`."""
 
 
-def export(build: Callable[[Any], Any], shape: tuple[int | None, ...], dtype: str, folder: str) -> None:
+def export(
+    build: Callable[[Any], Any], shape: tuple[int | None, ...], dtype: str, folder: str
+) -> None:
     keras.utils.set_random_seed(0)
     x = keras.Input(shape, dtype=dtype, name="x")
     with redirect_stdout(StringIO()):
@@ -33,7 +35,9 @@ def export(build: Callable[[Any], Any], shape: tuple[int | None, ...], dtype: st
 
 
 def mobilenet(x: Any) -> Any:
-    network = keras.applications.MobileNetV2((96, 96, 3), 0.35, weights=None, classifier_activation=None)
+    network = keras.applications.MobileNetV2(
+        (96, 96, 3), 0.35, weights=None, classifier_activation=None
+    )
     # Untrained statistics would let the signal die out.
     for layer in network.layers:
         if isinstance(layer, layers.BatchNormalization):
@@ -56,7 +60,9 @@ def recurrent(tokens: Any) -> Any:
 
 def image_to_image(x: Any) -> Any:
     x = layers.SeparableConv2D(4, 3, 2, "same", activation="swish")(x)
-    x = layers.Conv2DTranspose(4, 3, 2, "same")(layers.Conv2D(4, 3, padding="same", dilation_rate=2)(x))
+    x = layers.Conv2DTranspose(4, 3, 2, "same")(
+        layers.Conv2D(4, 3, padding="same", dilation_rate=2)(x)
+    )
     return layers.UpSampling2D()(layers.GroupNormalization(2)(x))
 
 
@@ -80,7 +86,10 @@ def save_table(folder: str) -> None:
     module = tf.Module()
     entries = tf.lookup.KeyValueTensorInitializer(["a", "bc"], tf.constant([4, 7], "int64"))
     module.table = tf.lookup.StaticHashTable(entries, -1)
-    find = tf.function(lambda x: module.table.lookup(x) + module.table.size(), [tf.TensorSpec([None], "string", "x")])
+    find = tf.function(
+        lambda x: module.table.lookup(x) + module.table.size(),
+        [tf.TensorSpec([None], "string", "x")],
+    )
     tf.saved_model.save(module, folder, find)
 
 
@@ -88,7 +97,9 @@ def save_partitioned(folder: str) -> None:
     v1 = tf.compat.v1
     with tf.Graph().as_default(), v1.Session() as session:
         x = v1.placeholder("float32", [None, 200])
-        parts = v1.get_variable("parts", [200, 3], partitioner=v1.fixed_size_partitioner(3), use_resource=False)
+        parts = v1.get_variable(
+            "parts", [200, 3], partitioner=v1.fixed_size_partitioner(3), use_resource=False
+        )
         y = x @ tf.convert_to_tensor(parts) + v1.get_variable("bias", [3])
         session.run(v1.global_variables_initializer())
         v1.saved_model.simple_save(session, folder, {"x": x}, {"y": y})
@@ -103,13 +114,23 @@ def cases() -> Iterator[Case]:
         return layers.Dense(2)(layers.LSTM(5)(layers.LSTM(6, return_sequences=True)(x)))
 
     tokens = values((1, 7), "int32", 0, 5), values((3, 5), "int32", 0, 5)
-    yield keras_case("MobileNetV2", mobilenet, (96, 96, 3), values((1, 96, 96, 3)), values((2, 96, 96, 3)))
+    yield keras_case(
+        "MobileNetV2", mobilenet, (96, 96, 3), values((1, 96, 96, 3)), values((2, 96, 96, 3))
+    )
     yield keras_case("LSTM", lstm, (7, 4), values((1, 7, 4)), values((3, 7, 4)))
     yield keras_case("transformer", transformer, (None,), *tokens)
     yield keras_case("recurrent", recurrent, (None,), *tokens)
-    yield keras_case("image to image", image_to_image, (None, None, 3), values((1, 8, 8, 3)), values((2, 11, 6, 3)))
+    yield keras_case(
+        "image to image",
+        image_to_image,
+        (None, None, 3),
+        values((1, 8, 8, 3)),
+        values((2, 11, 6, 3)),
+    )
     step = np.array([1, -2], "float32")
-    yield Case("counter", save_counter, [("get", step), ("add", step), ("add", -step), ("get", step)])
+    yield Case(
+        "counter", save_counter, [("get", step), ("add", step), ("add", -step), ("get", step)]
+    )
     yield Case("table", save_table, [("serving_default", np.array([b"bc", b"?", b"a"], object))])
     yield Case("partitioned", save_partitioned, [("serving_default", values((2, 200)))])
 
@@ -128,5 +149,9 @@ def check(case: Case, loco: Path, scratch: Path) -> list[str]:
     problem = harness.convert(loco, folder, "-o", model)
     if problem is None:
         got = harness.isolated(partial(run_all, model, case.calls))
-        problem = got if isinstance(got, str) else harness.mismatch([value.numpy() for value in tf.nest.flatten(want)], got)
+        problem = (
+            got
+            if isinstance(got, str)
+            else harness.mismatch([value.numpy() for value in tf.nest.flatten(want)], got)
+        )
     return [problem] if problem else []

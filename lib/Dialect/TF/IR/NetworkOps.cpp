@@ -166,8 +166,22 @@ static LogicalResult inferPool(Inference &inference, Adaptor op, int64_t rank) {
 LogicalResult AvgPoolOp::infer(Inference &inference, Adaptor op) {
   return inferPool(inference, op, 4);
 }
+/// This op alone may pool whole groups of channels in place of pixels.
 LogicalResult MaxPoolOp::infer(Inference &inference, Adaptor op) {
-  return inferPool(inference, op, 4);
+  const ArrayRef<int64_t> sizes = op.getKsize(), strides = op.getStrides();
+  if (sizes.size() != 4 || strides.size() != 4 || sizes.back() == 1 || sizes != strides ||
+      sizes.drop_back() != ArrayRef<int64_t>{1, 1, 1} || isChannelsFirst(op.getDataFormat()))
+    return inferPool(inference, op, 4);
+  FailureOr<Shape> dims = shape::dimsOfRank(inference, op.getInput(), 4, "input");
+  if (failed(dims))
+    return failure();
+  int64_t &channels = dims->back();
+  if (sizes.back() < 1 || sizes.back() > INT32_MAX || op.getPadding() == PadMode::Explicit ||
+      (isKnown(channels) && channels % sizes.back() != 0))
+    return inference.fail("ksize ", sizes, " must divide the channels of ",
+                          inference.type(op.getInput()), ", with no explicit padding");
+  channels = isKnown(channels) ? channels / sizes.back() : kUnknown;
+  return inference.result(*dims, inference.element(op.getInput()));
 }
 LogicalResult AvgPool3DOp::infer(Inference &inference, Adaptor op) {
   return inferPool(inference, op, 5);

@@ -21,7 +21,9 @@ def checksum(data: bytes) -> bytes:
 
 def add_block(table: bytearray, entries: dict[bytes, bytes]) -> bytes:
     """Gives the block's place."""
-    block = b"".join(b"\0" + varint(len(k)) + varint(len(v)) + k + v for k, v in sorted(entries.items()))
+    block = b"".join(
+        b"\0" + varint(len(k)) + varint(len(v)) + k + v for k, v in sorted(entries.items())
+    )
     block += struct.pack("<II", 0, 1)
     place = varint(len(table)) + varint(len(block))
     table += block + b"\0" + checksum(block + b"\0")
