@@ -28,21 +28,22 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return result
 
 
-def freeze_application(name: str, folder: Path) -> Path:
-    """Saves one of Keras's image classifiers, with its initial weights."""
+def freeze(model: Any, path: Path) -> Path:
+    """Saves a Keras model with a batch of 1."""
     from tensorflow.python.framework import convert_to_constants
 
-    model = getattr(tf.keras.applications, name)(weights=None)
     spec = tf.TensorSpec((1, *model.input_shape[1:]), name="image")
     traced = tf.function(lambda x: model(x, training=False)).get_concrete_function(spec)
     frozen = convert_to_constants.convert_variables_to_constants_v2(traced)
-    path = folder / f"{name}.pb"
     path.write_bytes(frozen.graph.as_graph_def().SerializeToString())
     return path
 
 
 def chosen(graphs: list[Path], scratch: Path) -> list[Path]:
-    return graphs or [freeze_application(name, scratch) for name in APPLICATIONS]
+    return graphs or [
+        freeze(getattr(tf.keras.applications, name)(weights=None), scratch / f"{name}.pb")
+        for name in APPLICATIONS
+    ]
 
 
 @contextmanager
