@@ -136,7 +136,7 @@ bool Constant::canRearrange() const {
   auto quant = dyn_cast<QuantType>(tensorType.getElementType());
   const int bits = bitWidth(dtype());
   return bits != 0 && bits % 8 == 0 &&
-         !(quant && (quant.isPerAxis() || !quant.getDetails().empty()));
+         (!quant || (!quant.isPerAxis() && quant.getDetails().empty()));
 }
 
 Constant Constant::reshaped(ArrayRef<int64_t> shape) const {

@@ -52,8 +52,9 @@ static llvm::SetVector<Operation *> calledGraphs(ArrayRef<Operation *> roots,
     });
   };
   llvm::for_each(roots, addCallees);
-  for (size_t next = 0; next < called.size(); ++next)
-    addCallees(called[next]);
+  size_t next = 0;
+  while (next < called.size())
+    addCallees(called[next++]);
   return called;
 }
 

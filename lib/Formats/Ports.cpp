@@ -25,7 +25,8 @@ llvm::Expected<InputPort> loco::parseInputPort(MLIRContext *context, StringRef t
     return port;
   port.shape.emplace();
   for (rest = rest.trim(" []()"); !rest.empty(); rest = rest.ltrim(" xX,")) {
-    if ((port.element = parseElementType(context, rest)))
+    port.element = parseElementType(context, rest);
+    if (port.element)
       break;
     int64_t dim = ShapedType::kDynamic;
     const bool isDynamic = rest.consume_front("?") || rest.consume_front("-1") ||

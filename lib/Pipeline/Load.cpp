@@ -5,6 +5,7 @@
 #include "loco/Editing/Editing.h"
 #include "loco/Formats/Circle/CircleFile.h"
 #include "loco/Formats/MLIR.h"
+#include "loco/Pipeline/Detect.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
 #include "loco/Transforms/Passes.h"
@@ -31,7 +32,7 @@ std::optional<Format> loco::outputFormat(StringRef path) {
   return format == Format::GraphDef || format == Format::GraphDefText ? std::nullopt : format;
 }
 
-static FailureOr<Format> detectFormat(MLIRContext *context, StringRef path) {
+FailureOr<Format> loco::detectFormat(MLIRContext *context, StringRef path) {
   if (llvm::sys::fs::is_directory(path) || llvm::sys::path::stem(path) == "saved_model")
     return Format::SavedModel;
   const FailureOr<MappedFile> file = mapFile(context, path);

@@ -16,7 +16,7 @@ void WeightedLayer::setBias(Value value) const {
 std::optional<WeightedLayer> loco::weightedLayer(Operation *op) {
   auto connected = dyn_cast<FullyConnectedOp>(op);
   if (!isa<Conv2DOp, DepthwiseConv2DOp, TransposeConvOp>(op) &&
-      !(connected && connected.getWeightsFormat() == WeightsFormat::Default))
+      (!connected || connected.getWeightsFormat() != WeightsFormat::Default))
     return std::nullopt;
   const bool isTransposed = isa<TransposeConvOp>(op);
   WeightedLayer layer{op,

@@ -58,8 +58,8 @@ static LogicalResult replaceFile(MLIRContext *context, StringRef path, int64_t e
   llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(target + ".%%%%%%.part");
   if (!temporary)
     return report(temporary.takeError());
-  if (replaces)
-    fs::setPermissions(temporary->FD, existing.permissions());
+  if (replaces) // Some file systems have no permissions to keep.
+    std::ignore = fs::setPermissions(temporary->FD, existing.permissions());
   // Only a hint: with its blocks set aside, ext4 does not flush a file when it is renamed.
   if (expectedSize > 0)
     fallocate(temporary->FD, FALLOC_FL_KEEP_SIZE, 0, expectedSize);

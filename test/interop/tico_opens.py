@@ -66,4 +66,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         check("RMS norm", RmsNorm(32), (1, 5, 32), "rms_norm", Path(scratch))
         check("instance norm", image, (1, 3, 9, 7), "instance_norm", Path(scratch))
-        check("transformer", nn.Sequential(Block(32), Block(32)), (1, 6, 32), "softmax", Path(scratch))
+        check(
+            "transformer", nn.Sequential(Block(32), Block(32)), (1, 6, 32), "softmax", Path(scratch)
+        )

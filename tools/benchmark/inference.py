@@ -66,7 +66,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         paths = graphs.chosen(arguments.graphs, scratch)
-        graphs.print_header("Network", "Type", "loco ms", "TFLite ms", "XNNPACK ms", "loco / TFLite")
+        graphs.print_header(
+            "Network", "Type", "loco ms", "TFLite ms", "XNNPACK ms", "loco / TFLite"
+        )
         for path in paths:
             for model in write_models(path, arguments.keep or scratch):
                 measure(model, scratch)

@@ -45,7 +45,9 @@ def outputs(interpreter: Any, samples: list[Sample]) -> list[np.ndarray]:
         for port, value in zip(interpreter.get_input_details(), sample, strict=True):
             interpreter.set_tensor(port["index"], value)
         interpreter.invoke()
-        results.append([interpreter.get_tensor(p["index"]) for p in interpreter.get_output_details()])
+        results.append(
+            [interpreter.get_tensor(p["index"]) for p in interpreter.get_output_details()]
+        )
     return [np.stack(values).astype(np.float64) for values in zip(*results, strict=True)]
 
 
@@ -54,7 +56,9 @@ def decibels(want: list[np.ndarray], got: list[np.ndarray]) -> float:
     return statistics.mean(10 * np.log10((a**2).sum() / ((a - b) ** 2).sum()) for a, b in pairs)
 
 
-def with_loco(path: Path, names: list[str], samples: list[Sample], scratch: Path) -> tuple[bytes, float]:
+def with_loco(
+    path: Path, names: list[str], samples: list[Sample], scratch: Path
+) -> tuple[bytes, float]:
     command: list[object] = [graphs.BIN / "loco", "quantize", path, "-o", scratch / "int8.tflite"]
     for index, name in enumerate(names):
         np.save(scratch / f"{index}.npy", np.stack([sample[index] for sample in samples]))
@@ -72,7 +76,9 @@ def with_tensorflow(path: Path, samples: list[Sample]) -> tuple[bytes, float]:
     return models[0], elapsed
 
 
-def measure(path: Path, scratch: Path, calibration: list[Sample] | int, test: list[Sample] | None = None) -> tuple[Any, Any]:
+def measure(
+    path: Path, scratch: Path, calibration: list[Sample] | int, test: list[Sample] | None = None
+) -> tuple[Any, Any]:
     """Prints a row, and gives the two quantized models' interpreters, loco's first."""
     plain = scratch / "float.tflite"
     subprocess.run([graphs.BIN / "loco", "convert", path, "-o", plain, "--quiet"], check=True)
@@ -93,7 +99,9 @@ def measure(path: Path, scratch: Path, calibration: list[Sample] | int, test: li
 
 
 def print_header() -> None:
-    graphs.print_header("Network", "loco dB", "TensorFlow dB", "Latency ratio", "loco s", "TensorFlow s")
+    graphs.print_header(
+        "Network", "loco dB", "TensorFlow dB", "Latency ratio", "loco s", "TensorFlow s"
+    )
 
 
 def main() -> None:

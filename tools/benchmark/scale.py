@@ -92,7 +92,9 @@ def write_layers(path: Path, count: int) -> None:
     lines = ["loco.graph @main {", f"%x0 = loco.pull 0 : {row}"]
     for i in range(count):
         lines.append(f"%w{i} = loco.const dense<{i}.5> : {matrix}")
-        lines.append(f"%x{i + 1} = circle.fully_connected %x{i}, %w{i} : ({row}, {matrix}) -> {row}")
+        lines.append(
+            f"%x{i + 1} = circle.fully_connected %x{i}, %w{i} : ({row}, {matrix}) -> {row}"
+        )
     path.write_text("\n".join([*lines, f"loco.push 0 %x{count} : {row}", "}"]))
 
 

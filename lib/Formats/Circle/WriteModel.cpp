@@ -164,7 +164,7 @@ LogicalResult ModelWriter::writeRoot(ArrayRef<Signature> signatures, bool isUnch
   const Buffers::Table buffers = model.buffers.writeTable(out);
   out.Finish(wire::CreateModel(out, version, codes, subgraphs, description, buffers, bufferList,
                                *metadata, signatureList, groups->o, external->o),
-             model.flavor.identifier.data());
+             model.flavor.identifier.str().c_str());
   return success();
 }
 

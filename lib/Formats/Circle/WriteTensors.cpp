@@ -41,7 +41,9 @@ FailureOr<Offset<wire::Quantization>> TensorWriter::writeQuantization(Type eleme
                             << (scheme ? scheme.getValue() : "") << "'";
     auto tensorIndex = [&](Attribute description) -> std::optional<int64_t> {
       const FailureOr<int32_t> index = addDescribed(description, loc);
-      return succeeded(index) ? std::optional(*index) : std::nullopt;
+      if (failed(index))
+        return std::nullopt;
+      return int64_t{*index};
     };
     const auto table = FieldWriter{model.flavor, model.out, loc, {}, tensorIndex}.write(
         *schema::table(scheme), fields.getDictionary(loc.getContext()));

@@ -1,4 +1,4 @@
-"""Prints a small network whose first layer has very uneven channels. usage: network.py ACTIVATION"""
+"""Prints a network whose first layer has uneven channels. usage: network.py ACTIVATION"""
 
 import random
 import sys
