@@ -56,7 +56,7 @@ void Contraction::placeWindows(ArrayRef<int64_t> sizes, ArrayRef<int64_t> out,
 
 template <typename Input, typename Sum>
 void Contraction::pack(const Tensor &filter, const Tensor &bias) {
-  constexpr int64_t kStep = sizeof(Sum) / sizeof(Input);
+  constexpr int64_t kStep = simd::kInputsPerLane<Input>;
   const int64_t panel = simd::routines().panel, tapCount = std::ssize(taps);
   const int64_t padded = llvm::alignTo(outputs, panel), deep = llvm::alignTo(depth, kStep);
   weights = allocateAs(filter, {groups, padded, tapCount, deep}, filter.dtype());
@@ -104,7 +104,7 @@ Contraction::Contraction(ArrayRef<int64_t> input, const Tensor &filter, const Te
 }
 
 Tensor Contraction::staged(const Tensor &input) const {
-  // Depthwise loops read whole vectors, so they need the slack of an allocated tensor.
+  // Depthwise loops read whole panels, so they need room after the last pixel.
   if (stagedShape == inputShape && !multiplier)
     return input;
   Tensor source = input;
@@ -112,8 +112,9 @@ Tensor Contraction::staged(const Tensor &input) const {
     source = allocateAs(input, {input.size(), multiplier}, input.dtype());
     broadcastTo(input.reshaped({input.size(), 1}), source);
   }
-  Tensor padded = allocateAs(input, stagedShape, input.dtype());
-  fillWithZero(padded);
+  Tensor room = allocateAs(input, countOf(stagedShape) + simd::routines().panel, input.dtype());
+  fillWithZero(room);
+  Tensor padded = room.reshaped(stagedShape);
   writeBox(source, place, padded);
   return padded;
 }

@@ -114,9 +114,9 @@ static std::vector<std::vector<Found>> findObjects(ArrayRef<float> boxes, const 
     return objects;
   }
   const auto bestOf = [&](int64_t box) {
-    std::vector<Found> labels;
+    std::vector<Found> labels(how.classes);
     for (int64_t label = 0; label < how.classes; ++label)
-      labels.push_back(at(box, label));
+      labels[label] = at(box, label);
     sortByScore(labels, how.classesPerBox);
     return labels;
   };

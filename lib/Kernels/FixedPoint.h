@@ -42,7 +42,7 @@ inline Tensor widened(const Tensor &tensor) {
   return tensor.dtype() == DType::I32 ? copyOf(tensor) : convert(tensor, DType::I32);
 }
 
-/// Makes `wide`, whose numbers fit, the result.
+/// Makes the low bits of `wide` the result.
 inline Error narrowInto(const Tensor &wide, Tensor &out) {
   out = convert(wide, out.dtype()).withType(out.type());
   return ok();

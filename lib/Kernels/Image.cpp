@@ -159,7 +159,8 @@ static Error interpolate(const Tensor &input, Sampling sampling, Tensor &out, We
       Weight sum = at(bottom, left) * down * (one - across);
       sum = multiplyAdd<T>(at(top, left) * (one - down), one - across, sum);
       sum = multiplyAdd<T>(at(top, right) * (one - down), across, sum);
-      pixel[channel] = static_cast<T>(finish(multiplyAdd<T>(at(bottom, right) * down, across, sum)));
+      pixel[channel] =
+          static_cast<T>(finish(multiplyAdd<T>(at(bottom, right) * down, across, sum)));
     }
   });
   return ok();

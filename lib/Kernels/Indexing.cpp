@@ -155,13 +155,12 @@ Error kernels::unique(const Tensor &input, Tensor &distinct, Tensor &positions) 
     return unsupported();
   // Floats go by value: both zeros are one number, and no NaN equals another.
   auto nans = llvm::bit_cast<int64_t>(double{INFINITY});
-  const Shape keys = isFloat(input.dtype())
-                         ? llvm::map_to_vector<6>(
-                               input.toDoubles(),
-                               [&](double x) {
-                                 return std::isnan(x) ? ++nans : llvm::bit_cast<int64_t>(x + 0.0);
-                               })
-                         : input.toInts();
+  const Shape keys =
+      isFloat(input.dtype())
+          ? llvm::map_to_vector<6>(
+                input.toDoubles(),
+                [&](double x) { return std::isnan(x) ? ++nans : llvm::bit_cast<int64_t>(x + 0.0); })
+          : input.toInts();
   std::map<int64_t, int64_t> seen;
   Shape firsts, found;
   for (auto [i, key] : llvm::enumerate(keys)) {

@@ -237,9 +237,9 @@ void kernels::oneHot(const Tensor &indices, const Tensor &on, const Tensor &off,
   const Shape hot = indices.toInts();
   for (int64_t i = 0; i < outer * inner; ++i)
     if (hot[i] >= 0 && hot[i] < depth)
-      llvm::copy(on.bytes(),
-                 out.mutableData<char>() +
-                     (((((i / inner * depth) + hot[i]) * inner) + (i % inner)) * elementBytes(out)));
+      llvm::copy(on.bytes(), out.mutableData<char>() +
+                                 (((((i / inner * depth) + hot[i]) * inner) + (i % inner)) *
+                                  elementBytes(out)));
 }
 
 void kernels::setDiagonals(const Tensor &diagonals, Tensor &matrices) {

@@ -147,6 +147,9 @@ Error quantized::reduce(Reduction kind, const Tensor &input, ArrayRef<int64_t> a
     return unsupported();
   Tensor sums = allocateAs(out, out.shape(), DType::I32);
   cantFail(kernels::reduce(Reduction::Sum, widened(input), axes, sums));
+  if (kind == Reduction::Sum && input.dtype() == DType::I16 && from.scale == to.scale &&
+      from.zero == 0 && to.zero == 0)
+    return narrowInto(sums, out); // TFLite lets this sum wrap around.
   const int64_t count = out.size() ? input.size() / out.size() : 0;
   Multiplier ratio = Multiplier::of(double{from.scale} / to.scale);
   if (kind == Reduction::Mean && count) {

@@ -78,11 +78,14 @@ llvm::Expected<Cell> kernels::rnnCell(RankedTensorType input, const Tensor &weig
     return unsupported();
   const int64_t batch = input.getDimSize(0), units = weights.dim(0);
   Dense fresh, old;
-  Error error = checkSizes(state, batch * units);
-  if (error || (error = checkCellActivation(options.activation)) ||
-      (error = fresh.prepare(input, weights, bias, units, options.isAsymmetric)) ||
-      (error = old.prepare(input.clone({batch, units}), recurrentWeights, {}, units,
-                           options.isAsymmetric)))
+  if (Error error = checkSizes(state, batch * units))
+    return error;
+  if (Error error = checkCellActivation(options.activation))
+    return error;
+  if (Error error = fresh.prepare(input, weights, bias, units, options.isAsymmetric))
+    return error;
+  if (Error error = old.prepare(input.clone({batch, units}), recurrentWeights, {}, units,
+                                options.isAsymmetric))
     return error;
   return [=](const Tensor &step, MutableArrayRef<Tensor> states) {
     Tensor out = fresh(step);
@@ -147,19 +150,22 @@ llvm::Expected<Cell> kernels::svdfCell(RankedTensorType input, const Tensor &fea
   if (timeWeights.rank() != 2 || timeWeights.dim(0) != filters)
     return invalid("the time weights must have a row for each filter");
   Dense features;
-  Error error = checkSizes(state, input.getDimSize(0) * timeWeights.size());
-  if (error || (error = checkSizes(bias, out.getDimSize(1))) ||
-      (error = checkCellActivation(options.activation)) ||
-      (error = features.prepare(input, featureWeights, {}, filters, options.isAsymmetric)))
+  if (Error error = checkSizes(state, input.getDimSize(0) * timeWeights.size()))
+    return error;
+  if (Error error = checkSizes(bias, out.getDimSize(1)))
+    return error;
+  if (Error error = checkCellActivation(options.activation))
+    return error;
+  if (Error error = features.prepare(input, featureWeights, {}, filters, options.isAsymmetric))
     return error;
   if (isQuantized(input)) {
-    if ((error = checkGrids(featureWeights.type())))
+    if (Error error = checkGrids(featureWeights.type()))
       return error;
     return integerSvdfCell(features, Grid(input).scale * Grid(featureWeights).scale, timeWeights,
                            bias, state, out);
   }
   Tensor weights;
-  if ((error = dequantize(asHybridWeights(timeWeights)).moveInto(weights)))
+  if (Error error = dequantize(asHybridWeights(timeWeights)).moveInto(weights))
     return error;
   if (!areAll(DType::F32, {bias, state}))
     return unsupported();

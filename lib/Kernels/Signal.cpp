@@ -105,7 +105,8 @@ llvm::Expected<Tensor> kernels::cepstrum(const Tensor &spectrum, double sampleRa
                                          int64_t coefficients) {
   if (spectrum.dtype() != DType::F32 || spectrum.rank() != 3 || spectrum.dim(2) < 2)
     return invalid("the spectrum must be f32 of rank 3, with at least two frequencies");
-  if (!(sampleRate > 0 && bands.lowestHertz >= 0 && bands.highestHertz > bands.lowestHertz))
+  if (!std::isfinite(sampleRate + bands.lowestHertz + bands.highestHertz) || sampleRate <= 0 ||
+      bands.lowestHertz < 0 || bands.highestHertz <= bands.lowestHertz)
     return invalid("the sample rate and the range of frequencies must be positive");
   if (coefficients < 1 || coefficients > bands.count || bands.count > limits::kResults)
     return invalid("there must be at least one coefficient, and a band for each");

@@ -89,7 +89,7 @@ HWY_INLINE void storePanel(const Product<Input, Sum> &product, Vector<Sum> (&sum
 template <int Rows, bool IsDepthwise, typename Input, typename Sum>
 HWY_NOINLINE void multiplyTile(const Product<Input, Sum> &product, int64_t first, int64_t output,
                                int64_t aheadStep) {
-  constexpr int64_t kStep = sizeof(Sum) / sizeof(Input);
+  constexpr int64_t kStep = kInputsPerLane<Input>;
   const int64_t depth = IsDepthwise ? kStep : hwy::RoundUpTo(product.depth, kStep);
   const Input *weights = product.weights + (output * product.taps.size() * depth);
   // Each tile fetches its share of the next panel, which would else stall the first tile there.
@@ -127,7 +127,7 @@ template <bool IsDepthwise, typename Input, typename Sum>
 void multiplyPanels(const Product<Input, Sum> &product) {
   const int64_t rows = std::ssize(product.rows);
   const int64_t aheadStep =
-      hwy::DivCeil(kPanel * sizeof(Sum) / sizeof(Input), std::max<int64_t>(1, rows / kTileRows));
+      hwy::DivCeil(kPanel * kInputsPerLane<Input>, std::max<int64_t>(1, rows / kTileRows));
   for (int64_t output = 0; output < product.outputs; output += kPanel) {
     int64_t row = 0;
     for (; row + kTileRows <= rows; row += kTileRows)

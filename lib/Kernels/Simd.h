@@ -8,6 +8,10 @@
 
 namespace loco::kernels::simd {
 
+/// The inputs that share a lane: one float, or a pair of 16-bit integers.
+template <typename Input>
+constexpr int64_t kInputsPerLane = 4 / sizeof(Input);
+
 /// Sums of products, which is every convolution and matrix product. Each row of results reads
 /// `depth` inputs from `rows[row] + taps[tap]` for each tap; if depthwise, each output reads only
 /// the input of its own index from there.

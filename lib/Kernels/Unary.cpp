@@ -65,7 +65,9 @@ static Error realUnary(Unary kind, const Tensor &input, Tensor &out, float alpha
   const auto map = [&](auto function) { return mapEach<T>(input, out, function); };
   const auto clamp = [&](T lowest, T highest) {
     if constexpr (std::is_same_v<T, float>)
-      return simd::routines().clamp(input.data<T>(), input.size(), lowest, highest, out.mutableData<T>()), ok();
+      return simd::routines().clamp(input.data<T>(), input.size(), lowest, highest,
+                                    out.mutableData<T>()),
+             ok();
     else
       return map([=](T x) { return std::min(std::max(x, lowest), highest); });
   };

@@ -14,11 +14,14 @@ bool Winograd::suits(ArrayRef<int64_t> input, const Tensor &filter, ArrayRef<int
   // With fewer patches, reading the larger weights costs more than the products save.
   constexpr int64_t kLeastSide = 12, kLeastChannels = 32, kWidestVector = 16;
   const auto isOne = [](int64_t step) { return step == 1; };
-  const auto fillsVectors = [](int64_t count) { return count >= kLeastChannels && count % kWidestVector == 0; };
+  const auto fillsVectors = [](int64_t count) {
+    return count >= kLeastChannels && count % kWidestVector == 0;
+  };
   return filter.dtype() == DType::F32 && !options.isTransposed &&
          filter.shape().drop_front() == ArrayRef<int64_t>{3, 3, input.back()} &&
-         llvm::all_of(options.window.strides, isOne) && llvm::all_of(options.window.dilations, isOne) &&
-         fillsVectors(input.back()) && fillsVectors(out.back()) && std::min(out[1], out[2]) >= kLeastSide;
+         llvm::all_of(options.window.strides, isOne) &&
+         llvm::all_of(options.window.dilations, isOne) && fillsVectors(input.back()) &&
+         fillsVectors(out.back()) && std::min(out[1], out[2]) >= kLeastSide;
 }
 
 /// The weights at one of the 4x4 points, as [out, in].
@@ -58,7 +61,8 @@ static std::array<T *, Side * Side> squareAt(T *images, ArrayRef<int64_t> shape,
   for (int index = 0; index < Side * Side; ++index) {
     const int64_t y = top + (index / Side), x = left + (index % Side);
     const bool isInside = batch < shape[0] && y >= 0 && y < shape[1] && x >= 0 && x < shape[2];
-    pixels[index] = isInside ? images + (((((batch * shape[1]) + y) * shape[2]) + x) * shape[3]) : outside;
+    pixels[index] =
+        isInside ? images + (((((batch * shape[1]) + y) * shape[2]) + x) * shape[3]) : outside;
   }
   return pixels;
 }
@@ -68,7 +72,8 @@ void Winograd::multiply(const Tensor &input, Interval range, float *out) const {
   const int64_t border = outShape[1] == inputShape[1];
   // A gap keeps the points from falling into one set of the cache.
   constexpr int64_t kGap = 16;
-  const int64_t inputStride = (blockPatches * depth) + kGap, sumStride = (blockPatches * outputs) + kGap;
+  const int64_t inputStride = (blockPatches * depth) + kGap,
+                sumStride = (blockPatches * outputs) + kGap;
   Tensor points = allocateAs(input, {kPoints, inputStride}, DType::F32);
   Tensor sums = allocateAs(input, {kPoints, sumStride}, DType::F32);
   const std::vector<float> zeros(depth);
@@ -80,16 +85,19 @@ void Winograd::multiply(const Tensor &input, Interval range, float *out) const {
     for (int64_t row = 0; row < blockPatches; ++row) {
       const auto [batch, y, x] = placeOf(first + row);
       simd::routines().spreadPatch(
-          squareAt<4>(input.data<float>(), inputShape, batch, y - border, x - border, zeros.data()).data(),
+          squareAt<4>(input.data<float>(), inputShape, batch, y - border, x - border, zeros.data())
+              .data(),
           depth, points.mutableData<float>() + (row * depth), inputStride);
     }
     for (auto [point, product] : llvm::enumerate(products))
-      product.multiply({points.type(), points.bytes().drop_front(point * inputStride * sizeof(float))},
-                       {-INFINITY, INFINITY}, sums.mutableData<float>() + (point * sumStride));
+      product.multiply(
+          {points.type(), points.bytes().drop_front(point * inputStride * sizeof(float))},
+          {-INFINITY, INFINITY}, sums.mutableData<float>() + (point * sumStride));
     for (int64_t row = 0; row < blockPatches; ++row) {
       const auto [batch, y, x] = placeOf(first + row);
-      simd::routines().gatherPatch(sums.data<float>() + (row * outputs), sumStride, outputs, range.lowest,
-                                   range.highest, squareAt<2>(out, outShape, batch, y, x, spare.data()).data());
+      simd::routines().gatherPatch(sums.data<float>() + (row * outputs), sumStride, outputs,
+                                   range.lowest, range.highest,
+                                   squareAt<2>(out, outShape, batch, y, x, spare.data()).data());
     }
   }
 }

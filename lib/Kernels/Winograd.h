@@ -14,7 +14,8 @@ public:
   static bool suits(ArrayRef<int64_t> input, const Tensor &filter, ArrayRef<int64_t> out,
                     const LayerOptions &options);
 
-  Winograd(ArrayRef<int64_t> input, const Tensor &filter, const Tensor &bias, ArrayRef<int64_t> out);
+  Winograd(ArrayRef<int64_t> input, const Tensor &filter, const Tensor &bias,
+           ArrayRef<int64_t> out);
 
   void multiply(const Tensor &input, Interval range, float *out) const;
 

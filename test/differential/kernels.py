@@ -92,8 +92,11 @@ class Case:
         attributes = ", ".join(f"{key} = {spell(value)}" for key, value in options.items())
         operands = ", ".join(f"%{index}" for index in range(len(self.lines)))
         result = f"tensor<*x{element}>"
-        body = f"%y = circle.{op} {operands} {{{attributes}}} : ({', '.join(self.types)}) -> {result}"
-        return "\n".join(["loco.graph @main {", *self.lines, body, f"loco.push 0 %y : {result}", "}"])
+        signature = f"({', '.join(self.types)}) -> {result}"
+        body = f"%y = circle.{op} {operands} {{{attributes}}} : {signature}"
+        return "\n".join(
+            ["loco.graph @main {", *self.lines, body, f"loco.push 0 %y : {result}", "}"]
+        )
 
 
 def tensor(shape: Any, element: str) -> str:
@@ -146,7 +149,9 @@ def binary(op: str, case: Case) -> str:
 def reduction(op: str, case: Case) -> str:
     grid = case.input([3, 5, 7, 20])
     case.constant(np.array(case.pick([1, 2], [3], [0, 2])), "i32")
-    return case.model(op, case.element(case.pick(grid, case.grid())), keep_dims=case.pick(True, False))
+    return case.model(
+        op, case.element(case.pick(grid, case.grid())), keep_dims=case.pick(True, False)
+    )
 
 
 def window(case: Case) -> dict[str, Any]:
@@ -183,7 +188,9 @@ def convolution(op: str, case: Case) -> str:
 def fully_connected(op: str, case: Case) -> str:
     scale, _ = case.input([case.pick(1, 9, 200), 37])
     case.bias(50, case.weights([50, 37], 0) * scale)
-    return case.model(op, case.element(case.grid()), asymmetric_quantize_inputs=case.pick(True, False))
+    return case.model(
+        op, case.element(case.grid()), asymmetric_quantize_inputs=case.pick(True, False)
+    )
 
 
 def batch_matmul(op: str, case: Case) -> str:
@@ -254,14 +261,20 @@ def lstm(op: str, case: Case) -> str:
     some([has_projection], lambda: vector(outputs, "i32", 1e-5))
     state = case.element(case.grid(1))
     case.add([3, outputs], state, "circle.variable : () ->")
-    case.add([3, units], "f32" if is_real else case.element((2**-11, 0), "i16"), "circle.variable : () ->")
+    case.add(
+        [3, units],
+        "f32" if is_real else case.element((2**-11, 0), "i16"),
+        "circle.variable : () ->",
+    )
     some([has_norms * gate for gate in gates], lambda: vector(units, "i16", 3e-5))
     inner = [case.element((2e-4, 0), "i16")] * 4 + [case.element((1 / 128, case.pick(0, -3)))]
     listed = ", ".join(f'{{name = "", type = {tensor([0], each)}}}' for each in inner)
     options = {"asymmetric_quantize_inputs": case.pick(True, False)}
     options |= {} if is_real else {"circle.intermediates": f"[{listed}]"}
     options |= {} if op == "lstm" else {"time_major": False}
-    return case.model(op, state, fused_activation_function='"TANH"', cell_clip=case.pick(0.0, 0.7), **options)
+    return case.model(
+        op, state, fused_activation_function='"TANH"', cell_clip=case.pick(0.0, 0.7), **options
+    )
 
 
 FAMILIES: dict[Callable[[str, Case], str], str] = {
@@ -301,7 +314,9 @@ def verdict(build: Callable[[Case], str], case: Case, folder: Path) -> str:
     if subprocess.run([LOCO, "convert", text, "-O0", "-o", model], capture_output=True).returncode:
         return "no model"
     # TFLite aborts on some of what it does not support.
-    child = multiprocessing.Process(target=save_reference, args=(model, case.feeds, folder / "want"))
+    child = multiprocessing.Process(
+        target=save_reference, args=(model, case.feeds, folder / "want")
+    )
     child.start()
     child.join()
     if child.exitcode:
@@ -310,7 +325,9 @@ def verdict(build: Callable[[Case], str], case: Case, folder: Path) -> str:
     files = [folder / f"{index}.npy" for index in range(len(case.feeds))]
     for file, feed in zip(files, case.feeds, strict=True):
         np.save(file, feed)
-    if subprocess.run([LOCO, "run", model, *files, "-o", folder], stdout=subprocess.PIPE).returncode:
+    if subprocess.run(
+        [LOCO, "run", model, *files, "-o", folder], stdout=subprocess.PIPE
+    ).returncode:
         return "refused"
     got = np.load(folder / "output_0.npy")
     allowed = 1e-5 * abs(want).max() if want.dtype.kind == "f" else 0

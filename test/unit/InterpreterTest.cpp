@@ -51,9 +51,9 @@ TEST(Interpreter, InstancesOnThreadsShareNothing) {
   context->enableMultithreading();
   auto module = parseSourceString<ModuleOp>(kAccumulator, context.get());
   std::array<double, 3> sums = {};
-  std::vector<std::thread> threads;
+  std::array<std::thread, 3> threads;
   for (int index = 0; index < std::ssize(sums); ++index)
-    threads.emplace_back([&, index] {
+    threads[index] = std::thread([&, index] {
       Interpreter interpreter(*module);
       for (int round = 0; round < 100; ++round)
         sums[index] = step(interpreter, *module, index);

@@ -35,7 +35,7 @@ protected:
                         const shape::Window &window, DType dtype);
 
   std::unique_ptr<MLIRContext> context = makeContext();
-  std::mt19937 random{1};
+  std::mt19937 random{1}; // NOLINT(bugprone-random-generator-seed): tests must repeat.
 };
 
 } // namespace
@@ -51,7 +51,8 @@ static int64_t windowSum(const Tensor &input, ArrayRef<int64_t> values, const Te
       const int64_t stride = window.strides[axis], dilation = window.dilations[axis];
       place[axis] = (place[axis] * dilation) + (at[axis + 1] * stride);
       if (window.padding == Padding::Same)
-        place[axis] -= shape::samePadding(input.dim(axis + 1), filter.dim(axis + 1), stride, dilation).first;
+        place[axis] -=
+            shape::samePadding(input.dim(axis + 1), filter.dim(axis + 1), stride, dilation).first;
     }
     if (place[0] < 0 || place[0] >= input.dim(1) || place[1] < 0 || place[1] >= input.dim(2))
       continue;
@@ -77,7 +78,8 @@ void Kernels::checkConvolution(const Shape &inputShape, const Shape &filterShape
   Inference inference(context.get(), std::nullopt, {}, facts);
   const Shape dims = *shape::convolve(inference, inputShape, filterShape, window);
   Tensor out = Tensor::allocate(RankedTensorType::get(dims, coded(dtype, 3, zero)));
-  cantFail(Layer::prepare(input.type(), filter, bias, out.type(), {{0, 1, 2, 3}, window})).run(input, out);
+  cantFail(Layer::prepare(input.type(), filter, bias, out.type(), {{0, 1, 2, 3}, window}))
+      .run(input, out);
 
   const Shape values = llvm::map_to_vector<6>(input.toInts(), [&](int64_t x) { return x - zero; });
   const Shape weights = filter.toInts(), biases = bias.toInts(), strides = stridesOf(dims);
@@ -95,7 +97,8 @@ void Kernels::checkConvolution(const Shape &inputShape, const Shape &filterShape
 TEST_F(Kernels, ConvolutionsEqualPlainLoops) {
   for (int round = 0; round < 150; ++round) {
     const int64_t groups = round % 2 ? 1 : 1 + below(40), depth = groups > 3 ? 1 : 1 + below(9);
-    const shape::Window window{{1 + below(2), 1 + below(3)}, {1 + below(2), 1 + below(2)},
+    const shape::Window window{{1 + below(2), 1 + below(3)},
+                               {1 + below(2), 1 + below(2)},
                                below(2) ? Padding::Same : Padding::Valid};
     checkConvolution({1 + below(2), 5 + below(9), 5 + below(9), groups * depth},
                      {groups * (1 + below(groups > 3 ? 2 : 40)), 1 + below(3), 1 + below(3), depth},

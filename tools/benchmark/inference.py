@@ -33,7 +33,7 @@ def write_models(graph: Path, folder: Path) -> list[Path]:
 
 
 def loco_milliseconds(model: Path, inputs: list[Path]) -> float:
-    command = [graphs.BIN / "loco", "run", model, *inputs, f"--repeat={REPEATS}"]
+    command: list[str | Path] = [graphs.BIN / "loco", "run", model, *inputs, f"--repeat={REPEATS}"]
     return float(subprocess.run(command, check=True, capture_output=True).stdout.split()[-2])
 
 

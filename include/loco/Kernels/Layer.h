@@ -21,7 +21,6 @@ struct LayerOptions {
   bool hasNarrowSums = false;
   /// Whether the scales of the input and the filter are multiplied as floats and not as doubles.
   bool multipliesScalesAsFloats = false;
-  
 };
 
 /// Weights and a bias that are packed for inputs of one type.

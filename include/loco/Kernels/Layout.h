@@ -1,4 +1,5 @@
-// Kernels that reorder, join, pad or create tensors. They move elements of any whole number of bytes.
+// Kernels that reorder, join, pad or create tensors. They move elements of any whole number of
+// bytes.
 
 #ifndef LOCO_KERNELS_LAYOUT_H
 #define LOCO_KERNELS_LAYOUT_H

@@ -72,7 +72,7 @@ static void arrange(const Header &header, StringRef data, size_t elementBytes, s
     stride *= static_cast<int64_t>(elementBytes);
   dims.push_back(static_cast<int64_t>(elementBytes));
   strides.push_back(1);
-  copyStrided(target, data.data(), 1, dims, strides);
+  copyStrided(target, data.begin(), 1, dims, strides);
   for (size_t at = 0; header.isBigEndian && at < data.size(); at += wordBytes)
     std::reverse(target + at, target + at + wordBytes);
 }

@@ -9,8 +9,8 @@ using namespace loco::circle;
 using namespace loco::kernels;
 
 template <typename Op>
-static LayerOptions optionsOf(Op op, Shape filterAxes) {
-  LayerOptions options{.filterAxes = std::move(filterAxes),
+static LayerOptions optionsOf(Op op, const Shape &filterAxes) {
+  LayerOptions options{.filterAxes = filterAxes,
                        .activation = op.getFusedActivationFunction(),
                        .isAsymmetric = true};
   if constexpr (requires { op.getStrideH(); }) {

@@ -4,7 +4,9 @@ import struct
 from pathlib import Path
 
 
-def save(name: str, descr: str, shape: str, data: bytes, order: bool = False, version: int = 1) -> None:
+def save(
+    name: str, descr: str, shape: str, data: bytes, order: bool = False, version: int = 1
+) -> None:
     length = "<H" if version == 1 else "<I"
     header = f"{{'descr': '{descr}', 'fortran_order': {order}, 'shape': {shape}, }}"
     header += " " * (-(len(header) + 9 + struct.calcsize(length)) % 64) + "\n"
