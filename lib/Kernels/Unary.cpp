@@ -151,7 +151,7 @@ static Tensor convertReals(const Tensor &input, RankedTensorType type) {
   const DType from = input.dtype(), to = dtypeOf(type);
   if (from == to)
     return input.withType(type);
-  if (!isFloat(from) && !(from == DType::U64 && isFloat(to)))
+  if (!isFloat(from) && (from != DType::U64 || !isFloat(to)))
     return Tensor::fromInts(type, input.toInts());
   if (!isInteger(to))
     return Tensor::fromDoubles(type, input.toDoubles());
