@@ -2,6 +2,8 @@
 
 #include "Importer.h"
 
+#include "loco/Dialect/TF/IR/TFOps.h"
+
 using namespace loco;
 using namespace loco::graphdef;
 
@@ -16,6 +18,7 @@ FailureOr<GraphSurvey> loco::surveyGraphDef(MLIRContext *context, StringRef path
     for (const StringRef input : node.input())
       read.insert(input.ltrim('^').split(':').first);
 
+  context->loadDialect<tf::TFDialect>();
   const auto supported = importedTensorFlowOps(context);
   GraphSurvey survey;
   for (const proto::NodeDef &node : graph.node()) {
