@@ -81,6 +81,9 @@ size_t Ranges::groupOf(Value value) {
     } else if (const auto seen = statistics.find(value);
                seen != statistics.end() && role != Role::Sharing) {
       group.histogram = seen->second.histogram;
+      // The highest values decide a ranking, so they are never clipped.
+      if (llvm::any_of(value.getUsers(), llvm::IsaPred<SoftmaxOp, LogSoftmaxOp, ArgMaxOp>))
+        group.required.include({0, group.histogram.extremes().high});
     }
   }
   size_t group = found->second;
