@@ -36,6 +36,9 @@ LogicalResult Scope::importSwitch(int node, Flow control, ValueRange inputs) {
   moveToNode(node);
   const Value data = nodes[node].op() == "Switch" ? importer.dereference(inputs[0]) : inputs[0];
   const Value predicate = tf::throughIdentities(importer.dereference(inputs[1]));
+  if (const auto type = cast<TensorType>(predicate.getType());
+      type.hasRank() && type.getRank() != 0)
+    return nodes.emitNodeError(node) << "the predicate must be a scalar, but is " << describe(type);
   setOutputs(node, control, {data, data});
   MutableArrayRef<Flow> outputs = states[node].outputs;
   if (const std::optional<bool> known = tf::knownCondition(predicate, importer.builder)) {
@@ -106,8 +109,8 @@ FailureOr<Values> Scope::copyGuarded(Guard *guard, ValueRange values) {
   for (; guard->searched < guard->ops.size(); ++guard->searched)
     if (writesState(importer, guard->ops[guard->searched]))
       places.insert(guard->searched);
-  for (size_t next = 0; next < places.size(); ++next)
-    llvm::for_each(guard->ops[places[next]]->getOperands(), need);
+  for (size_t next = 0; next < places.size();)
+    llvm::for_each(guard->ops[places[next++]]->getOperands(), need);
 
   auto sorted = places.takeVector();
   llvm::sort(sorted);
@@ -182,9 +185,9 @@ LogicalResult Scope::runWithMerges(ArrayRef<int> ordered) {
     }
     const int node = ordered[ready.top()];
     ready.pop();
-    FailureOr<Guard *> guard = nullptr;
-    if (isOp(nodes[node], "Merge") ? failed(guard = importMergeIfDecided(node))
-                                   : failed(importNode(node)))
+    const bool isMerge = isOp(nodes[node], "Merge");
+    const FailureOr<Guard *> guard = isMerge ? importMergeIfDecided(node) : nullptr;
+    if (failed(guard) || (!isMerge && failed(importNode(node))))
       return failure();
     if (*guard)
       waiting[{-(*guard)->depth, (*guard)->order}].push_back(node);

@@ -71,8 +71,9 @@ FailureOr<Values> Importer::inlineFunction(StringRef name, ValueRange arguments,
   if (found == functions.end())
     return emitError(caller) << "the graph has no function '" << name << "'";
   auto &[def, table] = found->second;
-  if (failed(checkDepth(*this)) || failed(spend(def->node_def_size() + 1)) ||
-      (!table && !(table = NodeTable::of(context, *def, opDefs))))
+  if (!table)
+    table = NodeTable::of(context, *def, opDefs);
+  if (!table || failed(checkDepth(*this)) || failed(spend(def->node_def_size() + 1)))
     return failure();
   const proto::OpDef &signature = def->signature();
   if (signature.input_arg_size() != std::ssize(arguments))

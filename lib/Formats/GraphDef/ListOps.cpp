@@ -6,6 +6,7 @@
 #include "Node.h"
 
 #include "loco/Dialect/TF/IR/TFOps.h"
+#include "loco/Dialect/TF/Transforms/ControlFlow.h"
 
 using namespace loco;
 using namespace loco::graphdef;
@@ -29,7 +30,7 @@ static Values importArray(Node &node) {
 
 /// `op` on the list that flows into the node, and the inputs between that and the handle.
 static Values accessArray(Node &node, StringRef op, ArrayRef<unsigned> inputs) {
-  const Value handle = node.inputs.front();
+  const Value handle = tf::throughIdentities(node.inputs.front());
   if (!handle.getDefiningOp<tf::TensorListReserveOp>())
     return node.cannot("the TensorArray must be known when the model is converted");
   SmallVector<Value> operands{node.inputs.back()};

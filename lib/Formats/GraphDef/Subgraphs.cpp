@@ -128,9 +128,11 @@ FailureOr<Values> graphdef::addIf(Importer &importer, Value condition, GraphBody
                                   GraphBody onFalse) {
   if (const std::optional<bool> known = tf::knownCondition(condition, importer.builder))
     return *known ? onTrue({}) : onFalse({});
-  FailureOr<Subgraph> first, second;
-  if (failed(first = fill(importer, "then", {}, onTrue)) ||
-      failed(second = fill(importer, "else", {}, onFalse)) ||
+  FailureOr<Subgraph> first = fill(importer, "then", {}, onTrue);
+  if (failed(first))
+    return failure();
+  FailureOr<Subgraph> second = fill(importer, "else", {}, onFalse);
+  if (failed(second) ||
       failed(checkAlike(importer, first->results, second->results, "the results of the branches")))
     return failure();
   SmallVector<Type> types;
@@ -149,9 +151,11 @@ FailureOr<Values> graphdef::addIf(Importer &importer, Value condition, GraphBody
 
 FailureOr<Values> graphdef::addWhile(Importer &importer, ValueRange initial, GraphBody condition,
                                      GraphBody body) {
-  FailureOr<Subgraph> test, step;
-  if (failed(test = fill(importer, "cond", initial, condition)) ||
-      failed(step = fill(importer, "body", initial, body)) ||
+  FailureOr<Subgraph> test = fill(importer, "cond", initial, condition);
+  if (failed(test))
+    return failure();
+  FailureOr<Subgraph> step = fill(importer, "body", initial, body);
+  if (failed(step) ||
       failed(checkAlike(importer, initial, step->results, "the inputs and results of the loop")))
     return failure();
   if (test->results.size() != 1 || isHandle(test->results.front()))

@@ -66,7 +66,9 @@ static FailureOr<Constant> stringsOf(const proto::TensorProto &tensor, StringRef
   const int64_t count = type.getNumElements();
   std::optional<SmallVector<StringRef>> strings(std::in_place, tensor.string_val().begin(),
                                                 tensor.string_val().end());
-  if (!content.empty() && !(strings = splitStrings(content, count)))
+  if (!content.empty())
+    strings = splitStrings(content, count);
+  if (!strings)
     return emitError(loc) << "the strings of the constant are cut short or corrupt";
   const StringRef last = strings->empty() ? "" : strings->back();
   if (count > std::ssize(*strings) && failed(checkRepeats(type, std::ssize(last) + 32, loc)))

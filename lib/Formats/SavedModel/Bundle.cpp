@@ -29,11 +29,12 @@ static std::optional<std::string> takeBlock(StringRef file, StringRef &handle) {
       masked(crc32c(rest.take_front(size + 1))) != endian::read32le(rest.data() + size + 1))
     return std::nullopt;
   constexpr char kPlain = 0, kSnappy = 1;
+  const StringRef stored = rest.take_front(size);
   if (rest[size] == kPlain)
-    return rest.take_front(size).str();
+    return stored.str();
   std::string block;
-  if (rest[size] != kSnappy || !snappy::IsValidCompressedBuffer(rest.data(), size) ||
-      !snappy::Uncompress(rest.data(), size, &block))
+  if (rest[size] != kSnappy || !snappy::IsValidCompressedBuffer(stored.data(), stored.size()) ||
+      !snappy::Uncompress(stored.data(), stored.size(), &block))
     return std::nullopt;
   return block;
 }
@@ -134,7 +135,9 @@ FailureOr<Constant> Bundle::read(StringRef key) {
 
   path = llvm::formatv("{0}.data-{1,0+5}-of-{2,0+5}", prefix, entry.shard_id(), shardCount);
   MappedFile &shard = shards[entry.shard_id()];
-  if (!shard && !(shard = mapFile(context, path).value_or(nullptr)))
+  if (!shard)
+    shard = mapFile(context, path).value_or(nullptr);
+  if (!shard)
     return failure();
   const StringRef bytes = shard->getBuffer().substr(entry.offset(), entry.size());
   const auto strings = isText

@@ -99,7 +99,8 @@ LogicalResult Checkpoint::bindThroughRestoreOps() {
 }
 
 LogicalResult Checkpoint::open() {
-  if (!(bundle = Bundle::open(context, folder + "/variables/variables")))
+  bundle = Bundle::open(context, folder + "/variables/variables");
+  if (!bundle)
     return failure();
   return meta.has_object_graph_def() ? bindThroughObjects() : bindThroughRestoreOps();
 }

@@ -27,7 +27,9 @@ static FailureOr<std::string> readMainFile(MLIRContext *context, StringRef path,
   std::string main = path.str(), folder = path.str();
   if (llvm::sys::fs::is_directory(path)) {
     main += "/saved_model.pb";
-    if (!llvm::sys::fs::exists(main) && !llvm::sys::fs::exists(main += "txt"))
+    if (!llvm::sys::fs::exists(main))
+      main += "txt";
+    if (!llvm::sys::fs::exists(main))
       return emitFileError(context, path)
              << "the folder has no saved_model.pb, so it is no SavedModel";
   } else {

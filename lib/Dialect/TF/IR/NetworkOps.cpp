@@ -224,12 +224,11 @@ LogicalResult ResizeBilinearOp::infer(Inference &inference, Adaptor op) {
 }
 
 LogicalResult CropAndResizeOp::infer(Inference &inference, Adaptor op) {
-  FailureOr<Shape> image, boxes, owners;
-  FailureOr<Ints> size;
-  if (failed(image = shape::dimsOfRank(inference, op.getImage(), 4, "image")) ||
-      failed(boxes = shape::dimsOfRank(inference, op.getBoxes(), 2, "boxes")) ||
-      failed(owners = shape::dimsOfRank(inference, op.getBoxInd(), 1, "box_ind")) ||
-      failed(size = shape::intsOfLength(inference, op.getCropSize(), 2, "crop_size")))
+  const FailureOr<Shape> image = shape::dimsOfRank(inference, op.getImage(), 4, "image");
+  FailureOr<Shape> boxes = shape::dimsOfRank(inference, op.getBoxes(), 2, "boxes");
+  const FailureOr<Shape> owners = shape::dimsOfRank(inference, op.getBoxInd(), 1, "box_ind");
+  const FailureOr<Ints> size = shape::intsOfLength(inference, op.getCropSize(), 2, "crop_size");
+  if (failed(image) || failed(boxes) || failed(owners) || failed(size))
     return failure();
   if (!shape::unify(boxes->front(), owners->front()) || !shape::unify(boxes->back(), 4))
     return inference.fail("the boxes ", inference.type(op.getBoxes()),
