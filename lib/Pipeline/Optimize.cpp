@@ -6,6 +6,7 @@
 #include "loco/Conversion/TFToLoco/TFToLoco.h"
 #include "loco/Dialect/Circle/Transforms/Optimizer.h"
 #include "loco/Dialect/Loco/IR/CanonicalOps.h"
+#include "loco/Formats/Circle/CircleFile.h"
 
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -32,5 +33,8 @@ void loco::registerOptimizerPasses() {
 }
 
 LogicalResult loco::optimize(ModuleOp module, const OptimizeOptions &options) {
-  return circle::optimize(module, options.target, {{}, options.disabled, options.enabled});
+  if (failed(circle::optimize(module, options.target, {{}, options.disabled, options.enabled})))
+    return failure();
+  circle::raiseVersions(module);
+  return success();
 }

@@ -23,6 +23,9 @@ bool isCircleOnly(Operation *op);
 /// The oldest version of the op's operator that supports its types and options.
 int32_t requiredVersion(Operation *op);
 
+/// Forgets each version that a file gave an op, if the op now needs a later one.
+void raiseVersions(ModuleOp module);
+
 } // namespace loco::circle
 
 #endif // LOCO_FORMATS_CIRCLE_CIRCLEFILE_H
