@@ -5,6 +5,9 @@ set(mlir_headers
   llvm/ADT/TypeSwitch.h)
 loco_precompiled_header(mlir ${mlir_headers})
 loco_precompiled_header(circle ${mlir_headers} loco/Dialect/Circle/IR/CircleOps.h)
+# Most code that reads tf ops also makes circle ops.
+loco_precompiled_header(tf ${mlir_headers} loco/Dialect/Circle/IR/CircleOps.h
+                        loco/Dialect/TF/IR/TFOps.h)
 
 # Pipeline links all the other layers, so it comes last.
 loco_add_subdirectories(Pipeline)

@@ -85,7 +85,8 @@ LogicalResult SkipGramOp::infer(Inference &inference, Adaptor) {
 }
 
 LogicalResult HashtableFindOp::infer(Inference &inference, Adaptor op) {
-  return inference.result(withElement(inference.type(op.getKeys()), inference.element(op.getFallback())));
+  return inference.result(
+      withElement(inference.type(op.getKeys()), inference.element(op.getFallback())));
 }
 
 /// Checks that there are as many `operands` as one of `counts`, and that the `needed` are present.
