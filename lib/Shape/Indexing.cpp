@@ -95,7 +95,9 @@ std::optional<ResolvedSlice> shape::resolveStridedSlice(ArrayRef<int64_t> input,
   Facts facts;
   Inference silent(nullptr, std::nullopt, {}, facts);
   FailureOr<ResolvedSlice> slice = resolveStridedSlice(silent, input, begins, ends, steps, masks);
-  return succeeded(slice) ? std::optional(std::move(*slice)) : std::nullopt;
+  if (failed(slice))
+    return std::nullopt;
+  return ResolvedSlice(std::move(*slice));
 }
 
 static LogicalResult slicedResult(Inference &inference, Value input, const ResolvedSlice &slice) {

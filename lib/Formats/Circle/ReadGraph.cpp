@@ -37,7 +37,8 @@ private:
   LogicalResult readOptions(const wire::Operator &stored, const OperatorKind &kind,
                             OperationState &state);
   LogicalResult readExtras(const wire::Operator &stored, OperationState &state);
-  LogicalResult readOperator(int64_t position, const wire::Operator &stored);
+  LogicalResult readOperator(int64_t position, const wire::Operator &stored,
+                             bool isCarried = false);
   void setDetails(Operation *op, MutableArrayRef<TensorRecord> records);
 
   ModelFile &file;
@@ -145,19 +146,14 @@ FailureOr<OperatorKind> GraphReader::kindOf(const wire::Operator &stored, Locati
     return failure();
   const int32_t code = file.flavor.operatorCode(entry->short_code(), entry->code());
   const StringRef name = schema::operatorName(code);
-  // In another version of the schema an operator may not be what it is now, so it is only carried.
-  const bool isForeign = !file.flavor.isCircle() && file.model.version() != file.flavor.version;
   const std::optional<RegisteredOperationName> op =
-      code == schema::kCustomCode || (isForeign && !name.empty())
+      code == schema::kCustomCode
           ? RegisteredOperationName::lookup(cop::CallOp::getOperationName(), file.context)
           : schema::opFor(file.context, name);
   if (!op || !file.flavor.hasOperator(code))
     return emitError(loc) << "operator code " << code
                           << " is newer than loco's schema, or the file is corrupt";
-  return kinds
-      .try_emplace(
-          index,
-          OperatorKind{*op, name, isForeign ? nullptr : schema::optionsTableOf(*op, name), entry})
+  return kinds.try_emplace(index, OperatorKind{*op, name, schema::optionsTableOf(*op, name), entry})
       .first->second;
 }
 
@@ -266,7 +262,8 @@ static LogicalResult verifyOperator(Operation *op, MutableArrayRef<TensorRecord>
   return inference.meetDeclared();
 }
 
-LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &stored) {
+LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &stored,
+                                        bool isCarried) {
   SmallVector<TensorRecord, 1> results;
   SmallVector<StringAttr, 1> names;
   for (const int32_t index : items(stored.outputs())) {
@@ -278,9 +275,12 @@ LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &
     results.push_back(std::move(*record));
   }
   const Location loc = namedLoc(names, builder.getUnknownLoc());
-  const FailureOr<OperatorKind> kind = kindOf(stored, loc);
+  FailureOr<OperatorKind> kind = kindOf(stored, loc);
   if (failed(kind))
     return failure();
+  if (isCarried)
+    kind = OperatorKind{OperationName(cop::CallOp::getOperationName(), file.context), kind->name,
+                        nullptr, kind->code};
 
   OperationState state(loc, kind->op);
   for (const TensorRecord &record : results)
@@ -292,7 +292,6 @@ LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &
       return failure();
   }
   const bool isCustom = kind->op.getTypeID() == TypeID::get<cop::CallOp>();
-  const bool isCarried = isCustom && kind->name != "CUSTOM";
   if (isCustom)
     state.addAttribute("op", builder.getStringAttr(
                                  isCarried ? kind->name : schema::text(kind->code->custom_code())));
@@ -308,6 +307,12 @@ LogicalResult GraphReader::readOperator(int64_t position, const wire::Operator &
                                           [&](Diagnostic &error) { cause = error.str(); });
     if (succeeded(verifyOperator(op, results)))
       cause.clear();
+  }
+  // In another version of the schema the operator may have been valid, so it is carried as it is.
+  if (!cause.empty() && !isCustom && file.model.version() != file.flavor.version) {
+    op->erase();
+    file.carriesOperators = true;
+    return readOperator(position, stored, /*isCarried=*/true);
   }
   for (auto [index, result] : llvm::zip_equal(items(stored.outputs()), op->getResults()))
     if (std::exchange(values[index], result) && cause.empty())

@@ -99,8 +99,6 @@ static LogicalResult readHeader(ModelFile &file, ModuleOp module) {
   if (failed(checkNoNewerFields(&model, file.flavor.modelSlots, "Model", module.getLoc())))
     return failure();
   module->setAttr(attrs::kDescription, builder.getStringAttr(schema::text(model.description())));
-  if (!file.flavor.isCircle() && model.version() != file.flavor.version)
-    module->setAttr(attrs::kSchemaVersion, builder.getI64IntegerAttr(model.version()));
   const StringRef whole = file.mapping->getBuffer();
   if (const ArrayRef<char> zip = findAppendedZip({whole.data(), whole.size()}); !zip.empty())
     module->setAttr(attrs::kZip, file.rawBytes(zip));
@@ -190,6 +188,10 @@ static LogicalResult readModel(ModelFile &file, ModuleOp module) {
         return metadata::dependsOnGraph(schema::text(entry->name()));
       }))
     module->setAttr(attrs::kFingerprint, Builder(module).getI64IntegerAttr(fingerprint(module)));
+  // Circle's runtimes ignore the version, so there it matters only for what was carried.
+  if (file.model.version() != file.flavor.version &&
+      (!file.flavor.isCircle() || file.carriesOperators))
+    module->setAttr(attrs::kSchemaVersion, Builder(module).getI64IntegerAttr(file.model.version()));
   return readSignatures(file, module);
 }
 

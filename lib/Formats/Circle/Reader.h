@@ -40,6 +40,8 @@ struct ModelFile {
   SmallVector<FlatSymbolRefAttr> graphs = {};
   /// Whether the file's writer tells scalars from tensors of unknown rank.
   bool marksRanks = false;
+  /// Whether an operator was kept that is not valid in the present schema.
+  bool carriesOperators = false;
   /// What metadata says about tensors, by subgraph and tensor.
   DenseMap<std::pair<int64_t, int64_t>, NamedAttrList> tensorNotes{0};
   /// The resources made so far, by their bytes, so that tensors go on sharing a buffer.

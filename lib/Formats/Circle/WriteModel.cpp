@@ -153,8 +153,7 @@ LogicalResult ModelWriter::writeRoot(ArrayRef<Signature> signatures, bool isUnch
   const StringRef text = stored ? stored.getValue() : "loco";
   const auto description = text.empty() ? 0 : out.CreateString(text.data(), text.size());
   auto older = module->getAttrOfType<IntegerAttr>(attrs::kSchemaVersion);
-  const uint32_t version =
-      older && !model.flavor.isCircle() ? older.getValue().getLimitedValue() : model.flavor.version;
+  const uint32_t version = older ? older.getValue().getLimitedValue() : model.flavor.version;
   const auto tables =
       llvm::map_to_vector(graphs, [](const WrittenGraph &each) { return each.table; });
   const auto subgraphs = out.CreateVector(tables.data(), tables.size());
