@@ -33,8 +33,7 @@ void loco::registerOptimizerPasses() {
 }
 
 LogicalResult loco::optimize(ModuleOp module, const OptimizeOptions &options) {
-  if (failed(circle::optimize(module, options.target, {{}, options.disabled, options.enabled})))
-    return failure();
-  circle::raiseVersions(module);
-  return success();
+  return circle::raiseVersionsAfter(module, [&] {
+    return circle::optimize(module, options.target, {{}, options.disabled, options.enabled});
+  });
 }

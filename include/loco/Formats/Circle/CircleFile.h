@@ -23,8 +23,9 @@ bool isCircleOnly(Operation *op);
 /// The oldest version of the op's operator that supports its types and options.
 int32_t requiredVersion(Operation *op);
 
-/// Forgets each version that a file gave an op, if the op now needs a later one.
-void raiseVersions(ModuleOp module);
+/// Runs `change`, and then forgets each version that a file gave an op if the change made the op
+/// need a later one. A version that was too low before stays: runtimes have been loading it.
+LogicalResult raiseVersionsAfter(ModuleOp module, function_ref<LogicalResult()> change);
 
 } // namespace loco::circle
 
