@@ -31,6 +31,32 @@ static void expandWeights(ModuleOp module) {
     eraseDeadOps(*graph.getBody());
 }
 
+/// squared_difference(a, b) -> d * d, where d = a - b is computed anyway, as in a layer norm.
+/// XNNPACK has no 8-bit squared difference, and TFLite's own is slow.
+static void reuseDifferences(ModuleOp module) {
+  DenseMap<std::pair<Value, Value>, SubOp> differences;
+  module.walk([&](SubOp op) {
+    if (op.getFusedActivationFunction() == Activation::None && isFloat32(op))
+      differences.try_emplace({op.getLhs(), op.getRhs()}, op);
+  });
+  DenseSet<Operation *> placed;
+  GraphBuilder builder(module.getContext());
+  for (GraphOp graph : module.getOps<GraphOp>()) {
+    for (Operation *op : llvm::to_vector(llvm::make_pointer_range(*graph.getBody()))) {
+      placed.insert(op);
+      auto squared = dyn_cast<SquaredDifferenceOp>(op);
+      SubOp difference =
+          squared ? differences.lookup({squared.getLhs(), squared.getRhs()}) : nullptr;
+      if (!difference)
+        continue;
+      if (placed.insert(difference).second)
+        difference->moveBefore(op);
+      builder.moveTo(op);
+      builder.replace(op, builder.add<MulOp>(difference, difference));
+    }
+  }
+}
+
 static LogicalResult checkWeightsAreFinite(ModuleOp module) {
   const WalkResult walked = module.walk([](Operation *op) -> WalkResult {
     if (const std::optional<WeightedLayer> layer = weightedLayer(op))
@@ -124,6 +150,7 @@ FailureOr<QuantizeResult> loco::quantize(ModuleOp module, const Samples *samples
   FailureOr<Plan> plan = Plan();
   FailureOr<Statistics> statistics = Statistics();
   if (!isWeightsOnly(options.scheme)) {
+    reuseDifferences(module);
     plan = makePlan(module, options);
     const bool equalizes = samples && options.equalize && options.scheme != Scheme::Int16;
     if (failed(plan) || (equalizes && failed(equalize(module, *plan, *samples, options))))
