@@ -2,7 +2,9 @@
 
 #include "Importer.h"
 
+#include "loco/Dialect/TF/IR/TFOps.h"
 #include "loco/Dialect/TF/Transforms/ControlFlow.h"
+#include "loco/Formats/GraphDef/Survey.h"
 #include "loco/Support/Diagnostics.h"
 
 using namespace loco;
@@ -35,12 +37,17 @@ FailureOr<Request> graphdef::requestOf(MLIRContext *context, const GraphOptions 
   return request;
 }
 
+static LogicalResult readGraph(MLIRContext *context, StringRef path, bool isText, ProtoFile &file,
+                               proto::GraphDef &graph) {
+  return isText ? ProtoFile::readText(context, path, "GraphDef", graph)
+                : file.readBinary(context, path, ProtoFile::Level::Graph, "GraphDef", graph);
+}
+
 OwningOpRef<ModuleOp> loco::importGraphDef(MLIRContext *context, StringRef path, bool isText,
                                            const GraphOptions &options) {
   const auto file = std::make_shared<ProtoFile>();
   auto &graph = file->create<proto::GraphDef>();
-  if (failed(isText ? ProtoFile::readText(context, path, "GraphDef", graph)
-                    : file->readBinary(context, path, ProtoFile::Level::Graph, "GraphDef", graph)))
+  if (failed(readGraph(context, path, isText, *file, graph)))
     return nullptr;
   if (graph.node().empty()) {
     emitFileError(context, path) << "the file has no nodes, so it is empty, corrupt or no GraphDef";
@@ -54,4 +61,29 @@ OwningOpRef<ModuleOp> loco::importGraphDef(MLIRContext *context, StringRef path,
     return nullptr;
   OwningOpRef<ModuleOp> module = importer->finish(nullptr);
   return module && succeeded(tf::inferControlFlow(*module)) ? std::move(module) : nullptr;
+}
+
+FailureOr<GraphSurvey> loco::surveyGraphDef(MLIRContext *context, StringRef path, bool isText) {
+  const auto file = std::make_shared<ProtoFile>();
+  auto &graph = file->create<proto::GraphDef>();
+  if (failed(readGraph(context, path, isText, *file, graph)))
+    return failure();
+  DenseSet<StringRef> read;
+  for (const proto::NodeDef &node : graph.node())
+    for (const StringRef input : node.input())
+      read.insert(input.ltrim('^').split(':').first);
+
+  context->loadDialect<tf::TFDialect>();
+  const auto supported = importedTensorFlowOps(context);
+  GraphSurvey survey;
+  for (const proto::NodeDef &node : graph.node()) {
+    ++survey.ops[node.op()];
+    if (!supported.contains(node.op()))
+      survey.unsupported.try_emplace(node.op(), node.name());
+    if (node.op() == "Placeholder")
+      survey.inputs.push_back(node.name());
+    else if (!read.contains(node.name()) && node.op() != "NoOp" && node.op() != "Const")
+      survey.outputs.push_back(node.name());
+  }
+  return survey;
 }
