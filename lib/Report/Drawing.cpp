@@ -16,6 +16,10 @@ static std::string label(StringRef text, size_t most = 400) {
   std::string result = text.size() > most ? "..." : "";
   for (const char c : printable(text.take_back(most)))
     result += c == '&' ? "&amp;" : c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
+  // XML has no place for U+FFFE and U+FFFF, so they become the replacement character.
+  for (size_t at = 0; (at = result.find("\xEF\xBF", at)) != std::string::npos; at += 3)
+    if (static_cast<uint8_t>(result[at + 2]) > 0xBD)
+      result[at + 2] = '\xBD';
   return result;
 }
 
@@ -53,8 +57,7 @@ static void printGraph(GraphOp graph, ArrayRef<LayerCost> layers, int64_t mostMu
     printNode(push, label(portName(push), kNameLength), portName(push), kPortStyle);
 }
 
-void loco::printDot(ModuleOp module, raw_ostream &out) {
-  const ModelCost cost = costOf(module);
+void loco::printDot(ModuleOp module, const ModelCost &cost, raw_ostream &out) {
   int64_t most = 0;
   for (const LayerCost &layer : cost.layers)
     most = std::max(most, layer.multiplyAdds);
@@ -78,9 +81,9 @@ void loco::printDot(ModuleOp module, raw_ostream &out) {
   out << "}\n";
 }
 
-FailureOr<std::string> loco::drawSvg(ModuleOp module) {
+FailureOr<std::string> loco::drawSvg(ModuleOp module, const ModelCost &cost) {
   MLIRContext *context = module.getContext();
-  if (costOf(module).layers.size() > kMostDrawnOperators)
+  if (cost.layers.size() > kMostDrawnOperators)
     return emitModelError(context)
            << "more than " << kMostDrawnOperators
            << " operators are not drawn; cut a part out with --input and --output";
@@ -94,7 +97,7 @@ FailureOr<std::string> loco::drawSvg(ModuleOp module) {
   if (!created)
     return emitModelError(context) << "cannot create a temporary file for Graphviz";
   if (failed(writeFile(context, source, [&](raw_ostream &out) {
-        printDot(module, out);
+        printDot(module, cost, out);
         return success();
       })))
     return failure();

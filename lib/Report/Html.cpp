@@ -101,7 +101,7 @@ LogicalResult loco::printHtml(const Inspection &inspection, ModuleOp module, raw
     out << "<p>More than " << kMostDrawnOperators << " operators are not drawn.</p></html>\n";
     return success();
   }
-  const FailureOr<std::string> svg = drawSvg(module);
+  const FailureOr<std::string> svg = drawSvg(module, cost);
   if (failed(svg))
     return failure();
   out << "<div class=box>" << StringRef(*svg).substr(svg->find("<svg")) << "</div></html>\n";

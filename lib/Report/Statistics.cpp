@@ -29,12 +29,24 @@ static int64_t countOf(ArrayRef<int64_t> dims) {
   return count;
 }
 
+/// The size of an attribute that holds bytes or strings.
+static int64_t heldBytes(TypedAttr data) {
+  if (const auto strings = dyn_cast<DenseStringElementsAttr>(data)) {
+    int64_t total = 0;
+    for (const StringRef text : strings.getRawStringData())
+      total += std::ssize(text);
+    return strings.isSplat() ? product(total, strings.size()) : total;
+  }
+  const auto type = dyn_cast<RankedTensorType>(data.getType());
+  return type ? countOf(type.getShape()) : 0;
+}
+
 static int64_t bytesOf(Value value) {
   if (auto encoded = value.getDefiningOp<EncodedConstOp>())
-    return cast<ShapedType>(encoded.getData().getType()).getNumElements();
+    return heldBytes(encoded.getData());
   const int bits = bitWidth(dtypeOf(value.getType()));
   if (auto constant = value.getDefiningOp<ConstOp>(); constant && bits == 0)
-    return cast<ShapedType>(constant.getValue().getType()).getNumElements();
+    return heldBytes(constant.getValue());
   return llvm::divideCeil(product(countOf(dimsOf(value)), bits), 8);
 }
 
@@ -70,7 +82,8 @@ static bool isStored(Value value) { return isa<ConstOp, EncodedConstOp>(value.ge
 
 /// The constant that `operand` is, or is unpacked from; or null.
 static Value weightsBehind(Value operand) {
-  while (isa<DequantizeOp, DensifyOp>(operand.getDefiningOp()))
+  // Sparse weights may be quantized too.
+  for (int steps = 0; steps < 2 && isa<DequantizeOp, DensifyOp>(operand.getDefiningOp()); ++steps)
     operand = operand.getDefiningOp()->getOperand(0);
   return isStored(operand) ? operand : nullptr;
 }

@@ -19,7 +19,7 @@ loco.graph @main {
   %x = loco.pull 0 : tensor<1x4x4x2xf32> as "<script>\22&\1B[2J"
   %w = loco.const dense<1.0> : tensor<3x3x3x2xf32>
   %b = loco.const dense<0.0> : tensor<3xf32>
-  %c = circle.conv_2d %x, %w, %b {padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32} : (tensor<1x4x4x2xf32>, tensor<3x3x3x2xf32>, tensor<3xf32>) -> tensor<1x2x2x3xf32> as "conv"
+  %c = circle.conv_2d %x, %w, %b {padding = "VALID", stride_h = 1 : i32, stride_w = 1 : i32} : (tensor<1x4x4x2xf32>, tensor<3x3x3x2xf32>, tensor<3xf32>) -> tensor<1x2x2x3xf32> as "conv\EF\BF\BF"
   %y = circle.tanh %c : (tensor<1x2x2x3xf32>) -> tensor<1x2x2x3xf32> as "y"
   loco.push 0 %y : tensor<1x2x2x3xf32>
 }

@@ -36,10 +36,10 @@ LogicalResult Inspect::draw(const Inspection &inspection, ModuleOp module, Strin
     if (extension == ".html")
       return printHtml(inspection, module, out);
     if (extension == ".dot") {
-      printDot(module, out);
+      printDot(module, *inspection.cost, out);
       return success();
     }
-    const FailureOr<std::string> svg = drawSvg(module);
+    const FailureOr<std::string> svg = drawSvg(module, *inspection.cost);
     out << svg.value_or("");
     return svg;
   });

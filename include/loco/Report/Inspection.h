@@ -37,13 +37,13 @@ void sortCounts(Inspection::Counts &counts);
 void printText(const Inspection &inspection, raw_ostream &out);
 void printJson(const Inspection &inspection, raw_ostream &out);
 
-/// `text` as a JSON string, whatever bytes it holds.
+/// `text` as the valid UTF-8 that a JSON string needs, whatever bytes it holds.
 std::string jsonText(StringRef text);
 
 /// The graphs of `module`, with the shapes on their edges.
-void printDot(ModuleOp module, raw_ostream &out);
+void printDot(ModuleOp module, const ModelCost &cost, raw_ostream &out);
 /// The same, laid out by Graphviz's `dot`.
-FailureOr<std::string> drawSvg(ModuleOp module);
+FailureOr<std::string> drawSvg(ModuleOp module, const ModelCost &cost);
 
 /// One page with the graph, the layers and the memory over time.
 LogicalResult printHtml(const Inspection &inspection, ModuleOp module, raw_ostream &out);
