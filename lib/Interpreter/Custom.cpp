@@ -41,7 +41,7 @@ Options::Options(cop::CallOp op) {
     }
   const TypedAttr bytes = op.getBytesAttr();
   const Constant stored(bytes ? dyn_cast<RankedTensorType>(bytes.getType()) : nullptr, bytes);
-  if (!stored.type() || !stored.hasData())
+  if (!stored.type() || !stored.hasData() || bitWidth(stored.dtype()) != 8)
     return;
   const Tensor buffer = copyOf(stored.tensor()); // The copy is aligned.
   if (!flexbuffers::VerifyBuffer(buffer.data<uint8_t>(), buffer.bytes().size()))

@@ -1,5 +1,7 @@
 #include "loco/Interpreter/Inputs.h"
 
+#include "loco/Kernels/Room.h"
+
 #include <cmath>
 #include <random>
 
@@ -32,9 +34,9 @@ FailureOr<Tensor> loco::randomInput(PullOp pull, const Draw &draw) {
     return fail() << "is " << describe(declared) << ", for which no values can be made up";
   Shape shape(declared.getShape());
   llvm::replace(shape, ShapedType::kDynamic, draw.dynamicSize);
-  if (failed(checkLimits(shape, fail)))
-    return failure();
   const RankedTensorType type = declared.clone(shape);
+  if (llvm::Error error = kernels::checkRoom(type))
+    return fail() << "is too large: " << kernels::causeOf(std::move(error));
   std::seed_seq seeds{draw.seed, draw.seed >> 32,
                       static_cast<uint64_t>(pull.getIndex().value_or(0))};
   std::mt19937_64 generator(seeds);

@@ -2,8 +2,11 @@
 
 #include "Program.h"
 
+#include "Sparse.h"
+
 #include "loco/Dialect/Circle/IR/CircleOps.h"
 #include "loco/Kernels/Layout.h"
+#include "loco/Kernels/Room.h"
 
 using namespace loco;
 using Lifetime = Program::Lifetime;
@@ -17,8 +20,11 @@ static Tensor zerosOf(Type type) {
 }
 
 static FailureOr<Tensor> decode(circle::EncodedConstOp op) {
-  const Constant data(dyn_cast<RankedTensorType>(op.getData().getType()), op.getData());
-  if (!op.getSparsity() || !data.type() || !data.hasData())
+  if (failed(Constant::verify(op.getData().getType(), op.getData(),
+                              [&] { return emitError(op.getLoc()); })))
+    return failure();
+  const Constant data(cast<RankedTensorType>(op.getData().getType()), op.getData());
+  if (!op.getSparsity() || !data.hasData())
     return emitError(op.getLoc(), "there is no kernel for a compressed constant");
   return densify(op.getLoc(), cast<RankedTensorType>(op.getType()), data.tensor().bytes(),
                  *op.getSparsity());
@@ -33,8 +39,12 @@ static FailureOr<Tensor> storedValue(Operation *op) {
     return constant.tensor();
   if (isa<ConstOp>(op))
     return emitError(op->getLoc(), "the constant's data was left out of the file");
-  if (!cast<TensorType>(value.getType()).hasStaticShape())
-    return emitError(op->getLoc(), "a tensor that nothing computes must have a static shape");
+  const auto type = dyn_cast<RankedTensorType>(value.getType());
+  if (!type || !type.hasStaticShape() || dtypeOf(type) == DType::Unknown)
+    return emitError(op->getLoc(), "a tensor that nothing computes must have a static shape and a "
+                                   "known element type");
+  if (llvm::Error error = kernels::checkRoom(type))
+    return emitError(op->getLoc(), kernels::causeOf(std::move(error)));
   if (auto encoded = dyn_cast<circle::EncodedConstOp>(op))
     return decode(encoded);
   return zerosOf(value.getType());
@@ -62,7 +72,8 @@ static void addStep(Program &program, Operation *op, const DenseMap<Value, unsig
     constants[index] = program.slots[slot].lifetime == Lifetime::Constant;
   Step &step = program.steps.emplace_back(
       Step{op, circle::Evaluator(op, constants), operands, slotsOf(op->getResults())});
-  step.isConstant = constants.all() && step.evaluator.hasKernel() && isMemoryEffectFree(op);
+  step.isConstant = constants.all() && !step.results.empty() && step.evaluator.hasKernel() &&
+                    isMemoryEffectFree(op);
   if (step.isConstant)
     for (const unsigned slot : step.results)
       program.slots[slot].lifetime = Lifetime::Constant;

@@ -28,7 +28,7 @@ struct Program {
   };
 
   static FailureOr<std::unique_ptr<Program>> compile(GraphOp graph);
-  /// Zeroes the state of the recurrent layers.
+  /// Zeroes the state of the recurrent layers, and starts the random numbers anew.
   void resetState();
 
   std::vector<Slot> slots;
@@ -36,10 +36,6 @@ struct Program {
   SmallVector<unsigned> inputs, outputs;
   bool isRunning = false;
 };
-
-/// The elements of a sparse tensor of `type`, from the stored ones and the file's description.
-FailureOr<Tensor> densify(Location loc, RankedTensorType type, ArrayRef<char> stored,
-                          DictionaryAttr sparsity);
 
 } // namespace loco
 

@@ -38,6 +38,9 @@ static Tensor fromElements(RankedTensorType type, ArrayRef<StringRef> elements) 
 FailureOr<Tensors> Resources::runOnTable(Operation *op, Table &table, ArrayRef<Tensor> operands) {
   if (isa<HashtableSizeOp>(op))
     return numberAs(op->getContext(), DType::I64, table.rows.size());
+  for (const Tensor &operand : operands.drop_front())
+    if (operand.dtype() != DType::String && bitWidth(operand.dtype()) < 8)
+      return emitError(op->getLoc(), "a table cannot hold ") << describe(operand.type());
   const SmallVector<StringRef> keys = elementsOf(operands[1]);
   if (isa<HashtableImportOp>(op)) {
     if (operands[1].size() != operands[2].size())
@@ -46,11 +49,14 @@ FailureOr<Tensors> Resources::runOnTable(Operation *op, Table &table, ArrayRef<T
       for (auto [row, key] : llvm::enumerate(keys))
         table.rows.try_emplace(key, row);
       table.values = operands[2];
+      table.keyType = operands[1].dtype();
     }
     return Tensors();
   }
   if (!table.values)
     return emitError(op->getLoc(), "the table is read before it is filled");
+  if (operands[1].dtype() != table.keyType)
+    return emitError(op->getLoc(), "the keys must be of the type of the table's keys");
   if (operands[2].size() < 1 || operands[2].dtype() != table.values.dtype())
     return emitError(op->getLoc(), "the fallback must be of the type of the table's values");
   const SmallVector<StringRef> values = elementsOf(table.values);

@@ -21,6 +21,7 @@ private:
   struct Table {
     llvm::StringMap<int64_t> rows;
     Tensor values;
+    DType keyType = DType::Unknown;
   };
 
   FailureOr<SmallVector<Tensor>> runOnTable(Operation *op, Table &table, ArrayRef<Tensor> operands);

@@ -1,8 +1,6 @@
-// Expands sparse constants. Each level of their tree is dense, or lists the children of each node.
+// Each level of a sparse constant's tree is dense, or lists the children of each node.
 
-#include "Program.h"
-
-#include "loco/Kernels/Layout.h"
+#include "Sparse.h"
 
 #include <cstring>
 
@@ -29,7 +27,7 @@ static std::optional<SmallVector<Level>> levelsOf(ArrayRef<int64_t> shape,
   const ArrayRef<int32_t> order = intsAt(sparsity, "traversal_order");
   const ArrayRef<int32_t> blocked = intsAt(sparsity, "block_map");
   const auto metadata = sparsity.getAs<ArrayAttr>("dim_metadata");
-  if (!metadata || metadata.size() != order.size() ||
+  if (!metadata || metadata.size() != order.size() || blocked.size() > shape.size() ||
       order.size() != shape.size() + blocked.size() ||
       !llvm::all_of(llvm::seq<int32_t>(order.size()),
                     [&](int32_t axis) { return llvm::is_contained(order, axis); }))
@@ -41,7 +39,8 @@ static std::optional<SmallVector<Level>> levelsOf(ArrayRef<int64_t> shape,
       return std::nullopt;
     const auto format = table.getAs<StringAttr>("format");
     const auto size = table.getAs<IntegerAttr>("dense_size");
-    levels.push_back({!format || format == "DENSE", size ? size.getValue().getSExtValue() : 0, 0,
+    levels.push_back({!format || format == "DENSE",
+                      size ? size.getValue().trySExtValue().value_or(0) : 0, 0,
                       intsAt(table, "array_segments"), intsAt(table, "array_indices")});
   }
   const auto levelOf = [&](size_t axis) -> Level & {
@@ -86,6 +85,8 @@ FailureOr<Tensor> loco::densify(Location loc, RankedTensorType type, ArrayRef<ch
   const size_t bytes = bitWidth(dtypeOf(type)) / 8;
   if (!bytes)
     return emitError(loc, "there is no kernel for a sparse constant of ") << describe(type);
+  if (type.getNumElements() == 0)
+    return Tensor::zeros(type);
   const auto levels = levelsOf(type.getShape(), sparsity);
   std::optional<Shape> positions = levels ? std::optional(Shape{0}) : std::nullopt;
   for (size_t depth = 0; positions && depth < levels->size(); ++depth)

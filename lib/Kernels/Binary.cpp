@@ -116,6 +116,8 @@ Error kernels::binary(Binary kind, const Tensor &lhs, const Tensor &rhs, Tensor 
 }
 
 Error kernels::rightShift(const Tensor &lhs, const Tensor &rhs, int bits, Tensor &out) {
+  if (!areAll(out.dtype(), {lhs, rhs}))
+    return unsupported();
   const auto shift = [&]<typename T>(T) {
     return mapPairs<T>(lhs, rhs, out, [=](T a, T b) { return a >> std::clamp<T>(b, 0, bits - 1); });
   };

@@ -1,5 +1,7 @@
 #include "loco/Kernels/Common.h"
 
+#include "loco/Kernels/Room.h"
+
 #include <cstring>
 
 using namespace loco;
@@ -12,6 +14,14 @@ std::string kernels::causeOf(Error error) { return toString(std::move(error)); }
 Error kernels::checkIndex(int64_t index, int64_t count) {
   if (index < 0 || index >= count)
     return invalid("index " + Twine(index) + " is outside [0, " + Twine(count) + ")");
+  return ok();
+}
+
+Error kernels::checkRoom(RankedTensorType type) {
+  int64_t count = 1;
+  for (const int64_t dim : type.getShape())
+    if (llvm::MulOverflow(count, std::max<int64_t>(dim, 1), count) || count > INT32_MAX)
+      return invalid(describe(type) + " is past the limit of 2^31 - 1 elements in a run");
   return ok();
 }
 

@@ -133,10 +133,10 @@ llvm::Expected<SmallVector<Tensor>> kernels::detect(const Tensor &codes, const T
   if (codes.rank() != 3 || scores.rank() != 3 || codes.dim(0) != 1 || codes.dim(2) < 4 ||
       scores.shape().drop_back() != codes.shape().drop_back() || anchors.size() != 4 * codes.dim(1))
     return invalid("there must be a code, scores and an anchor for each box of one image");
-  if (how.classes < 1 || scores.dim(2) < how.classes || scores.dim(2) > how.classes + 1)
+  if (how.classes < 1 || how.classes > limits::kResults || scores.dim(2) < how.classes ||
+      scores.dim(2) > how.classes + 1)
     return invalid("the scores do not fit the number of classes");
-  if (std::min(how.most, how.classesPerBox) < 1 ||
-      std::max(how.most, how.classesPerBox) > limits::kResults)
+  if (std::min(how.most, how.classesPerBox) < 1 || how.most > limits::kResults / how.classesPerBox)
     return invalid("the number of detections or of their classes is out of range");
   const std::vector<float> boxes = decodeBoxes(codes, anchors, how.scales);
   const std::vector<std::vector<Found>> objects = findObjects(boxes, scores, how);

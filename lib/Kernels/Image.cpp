@@ -167,6 +167,8 @@ static Error interpolate(const Tensor &input, Sampling sampling, Tensor &out, We
 }
 
 Error kernels::resizeBilinear(const Tensor &input, Sampling sampling, Tensor &out) {
+  if (sampling.alignCorners && sampling.halfPixelCenters)
+    return invalid("runtimes take align_corners or half_pixel_centers, but not both");
   if (out.dtype() == DType::F32)
     return interpolate<float>(input, sampling, out, 1.0F, floatPlace, std::identity());
   if (out.dtype() == DType::U8)

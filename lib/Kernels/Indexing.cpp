@@ -99,6 +99,8 @@ Error kernels::scatterNd(const Tensor &indices, const Tensor &updates, Tensor &o
 
 Error kernels::sparseToDense(const Tensor &indices, const Tensor &values, const Tensor &fallback,
                              Tensor &out) {
+  if (out.rank() == 0)
+    return invalid("the result must have an axis");
   const int64_t count = indices.rank() ? indices.dim(0) : 1;
   if (values.size() != 1 && values.size() != count)
     return invalid("the values do not match the indices");
@@ -151,7 +153,7 @@ llvm::Expected<Tensor> kernels::where(const Tensor &condition) {
 }
 
 Error kernels::unique(const Tensor &input, Tensor &distinct, Tensor &positions) {
-  if (isComplex(input.dtype()))
+  if (isComplex(input.dtype()) || !isInteger(positions.dtype()))
     return unsupported();
   // Floats go by value: both zeros are one number, and no NaN equals another.
   auto nans = llvm::bit_cast<int64_t>(double{INFINITY});

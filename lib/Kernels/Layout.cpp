@@ -37,7 +37,7 @@ void kernels::fillWithZero(Tensor &out) {
   if (zero == 0 || elementBytes(out) == 1)
     llvm::fill(out.mutableValues<char>(), static_cast<char>(zero));
   else
-    broadcastTo(Tensor::fromInts(out.type().clone(Shape()), zero), out);
+    llvm::copy(Tensor::fromInts(out.type(), zero).bytes(), out.mutableData<char>());
 }
 
 void kernels::transpose(const Tensor &input, ArrayRef<int64_t> permutation, Tensor &out) {

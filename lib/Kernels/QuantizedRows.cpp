@@ -98,7 +98,7 @@ Error quantized::softmax(const Tensor &input, float beta, Tensor &out) {
   const int32_t lowest = Grid(out).limits.lowest;
   if (beta > 0 && areAll(DType::I16, {input, out}) && hasFixedGrid(out, 0x1p-15F, 0))
     return wideSoftmax(input, beta, out);
-  if (!(beta > 0) || elementBytes(input) != 1 ||
+  if (!(beta > 0) || elementBytes(input) != 1 || !isNarrow(out.dtype()) ||
       !hasFixedGrid(out, std::ldexp(1.0F, -bits), lowest))
     return viaReals(input, out, [&](auto &x, auto &y) { return kernels::softmax(x, beta, y); });
   const Exponentials table(Grid(input).scale, beta);

@@ -1,5 +1,6 @@
 #include "loco/Kernels/Signal.h"
 
+#include "loco/Kernels/Room.h"
 #include "loco/Support/Limits.h"
 
 #include <complex>
@@ -62,7 +63,10 @@ llvm::Expected<Tensor> kernels::spectrogram(const Tensor &samples, int64_t windo
   const auto length = static_cast<int64_t>(llvm::PowerOf2Ceil(window));
   const int64_t channels = samples.dim(1), bins = (length / 2) + 1;
   const int64_t windows = samples.dim(0) < window ? 0 : 1 + ((samples.dim(0) - window) / stride);
-  Tensor out = allocateAs(samples, {channels, windows, bins}, DType::F32);
+  const RankedTensorType type = samples.type().clone({channels, windows, bins});
+  if (Error error = checkRoom(type))
+    return error;
+  Tensor out = Tensor::allocate(type);
   for (int64_t frame = 0; frame < channels * windows; ++frame) {
     const float *first =
         samples.data<float>() + (frame % windows * stride * channels) + (frame / windows);
@@ -110,7 +114,11 @@ llvm::Expected<Tensor> kernels::cepstrum(const Tensor &spectrum, double sampleRa
     return invalid("the sample rate and the range of frequencies must be positive");
   if (coefficients < 1 || coefficients > bands.count || bands.count > limits::kResults)
     return invalid("there must be at least one coefficient, and a band for each");
-  Tensor out = allocateAs(spectrum, {spectrum.dim(0), spectrum.dim(1), coefficients}, DType::F32);
+  const RankedTensorType type =
+      spectrum.type().clone({spectrum.dim(0), spectrum.dim(1), coefficients});
+  if (Error error = checkRoom(type))
+    return error;
+  Tensor out = Tensor::allocate(type);
   float *result = out.mutableData<float>();
   const auto count = static_cast<double>(bands.count);
   for (int64_t start = 0; start < spectrum.size(); start += spectrum.dim(2)) {

@@ -155,7 +155,8 @@ static void addConversions(Table &table) {
     return call.give(convert(call[op.getInput()], call.type().getElementType()));
   });
   table.add<BitcastOp>(Passing::AsStored, [](BitcastOp op, Call &call) {
-    return call.give(copyOf(call[op.getInput()])); // The copy is aligned for wider elements.
+    // The copy is aligned for wider elements.
+    return call.give(copyOf(call[op.getInput()]).withType(call.type()));
   });
 }
 

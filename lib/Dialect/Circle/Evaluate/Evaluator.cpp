@@ -3,9 +3,14 @@
 #include "Table.h"
 
 #include "loco/Kernels/Quantization.h"
+#include "loco/Kernels/Room.h"
+#include "loco/Support/Limits.h"
 
+#include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+
+#include <bitset>
 
 using namespace loco;
 using namespace loco::circle;
@@ -61,6 +66,8 @@ MutableArrayRef<Tensor> Call::outs() {
 Error Call::give(llvm::Expected<Tensor> value) {
   if (!value)
     return value.takeError();
+  if (value->dtype() != dtypeOf(type()))
+    return kernels::unsupported();
   results[0] = value->withType(type().hasStaticShape() ? type() : type().clone(value->shape()));
   return kernels::ok();
 }
@@ -95,14 +102,22 @@ private:
 /// Converts operands to the types that a kernel takes, and its results back.
 class Translation {
 public:
-  explicit Translation(Passing passing) : passing(passing) {}
+  Translation(Passing passing, ArrayRef<Tensor> operands, ArrayRef<RankedTensorType> results)
+      : passing(passing) {
+    for (const Tensor &operand : operands)
+      if (operand && isQuantized(operand.type()))
+        quantizedStorage.set(llvm::to_underlying(operand.dtype()));
+    for (const Type type : results)
+      if (isQuantized(type))
+        quantizedStorage.set(llvm::to_underlying(dtypeOf(type)));
+  }
 
   /// The type that stands in for `type`.
   RankedTensorType passed(RankedTensorType type) const {
     const DType dtype = dtypeOf(type), substitute = substituteFor(dtype);
     if (passing == Passing::Reals && isQuantized(type))
       return type.clone(elementType(type.getContext(), DType::F32));
-    if (substitute == dtype || isQuantized(type))
+    if (substitute == dtype || quantizedStorage.test(llvm::to_underlying(dtype)))
       return type;
     return type.clone(elementType(type.getContext(), substitute));
   }
@@ -130,10 +145,15 @@ public:
     }
     if (dtypeOf(element) != DType::String)
       return kernels::convert(tensor, element);
-    return Tensor::fromStrings(tensor.type().clone(element),
-                               llvm::map_to_vector(tensor.toInts(), [&](int64_t number) {
-                                 return numbers.begin()[number].first;
-                               }));
+    if (passing != Passing::Moved) // Strings are numbered in no meaningful order.
+      return kernels::unsupported();
+    SmallVector<StringRef> texts;
+    for (const int64_t number : tensor.toInts()) {
+      if (number < 0 || number >= std::ssize(numbers))
+        return kernels::unsupported();
+      texts.push_back(numbers.begin()[number].first);
+    }
+    return Tensor::fromStrings(tensor.type().clone(element), texts);
   }
 
 private:
@@ -150,6 +170,9 @@ private:
   }
 
   Passing passing;
+  /// Quantized numbers are not widened, so neither are plain ones of their storage type: kernels
+  /// rely on the rule's word that two tensors are stored alike.
+  std::bitset<llvm::to_underlying(DType::Unknown) + 1> quantizedStorage;
   llvm::MapVector<StringRef, int64_t> numbers;
 };
 
@@ -158,6 +181,29 @@ private:
 Evaluator::Evaluator(Operation *op, llvm::SmallBitVector constants)
     : op(op), kernel(Table::find(op)), constants(std::move(constants)) {
   this->constants.resize(op->getNumOperands());
+}
+
+/// Verifies the op as if it were written with these types, for operands whose elements it leaves
+/// open.
+static LogicalResult verifyWithTypes(Operation *op, ArrayRef<Tensor> operands,
+                                     ArrayRef<RankedTensorType> results) {
+  Block block;
+  IRMapping arguments;
+  for (auto [value, tensor] : llvm::zip_equal(op->getOperands(), operands))
+    arguments.map(value, block.addArgument(tensor ? tensor.type() : value.getType(), op->getLoc()));
+  Operation *copy = op->clone(arguments);
+  block.push_back(copy);
+  for (auto [result, type] : llvm::zip(copy->getResults(), results))
+    result.setType(type);
+  return copy->getName().verifyInvariants(copy);
+}
+
+/// Whether the second operand has entries for the axes of the first. A rule does not read an
+/// absurdly long list, and so has not checked it.
+static bool listsAxes(Operation *op) {
+  return isa<TransposeOp, ReverseV2Op, PadOp, PadV2Op, MirrorPadOp, TileOp, DilateOp,
+             SpaceToBatchNdOp, BatchToSpaceNdOp, MeanOp, SumOp, ReduceProdOp, ReduceMaxOp,
+             ReduceMinOp, ReduceAnyOp, ReduceAllOp>(op);
 }
 
 LogicalResult Evaluator::inferResults(ArrayRef<Tensor> operands, std::optional<Location> loc) {
@@ -172,13 +218,25 @@ LogicalResult Evaluator::inferResults(ArrayRef<Tensor> operands, std::optional<L
   });
   ActualFacts facts(op, operands);
   Inference inference(op->getContext(), loc, declared, facts);
+  if (listsAxes(op) && operands[1].size() > limits::kResults)
+    return inference.fail("the list ", operands[1].type(), " is too long for the axes of ",
+                          operands[0].type());
   if (failed(cast<RuleOpInterface>(op).applyRule(inference)) || failed(inference.meetDeclared()))
     return failure();
   resultTypes.clear();
-  for (const Type type : inference.results())
-    if (!resultTypes.emplace_back(dyn_cast<RankedTensorType>(type)) ||
-        dtypeOf(type) == DType::Unknown)
+  for (const Type type : inference.results()) {
+    const auto ranked = resultTypes.emplace_back(dyn_cast<RankedTensorType>(type));
+    // Only these two kernels find a size themselves. Elsewhere an unknown one has overflowed.
+    if (!ranked || dtypeOf(type) == DType::Unknown ||
+        (!ranked.hasStaticShape() && !isa<WhereOp, UniqueOp>(op)))
       return inference.fail("the result, ", type, ", does not follow from the operands");
+    if (Error error = ranked.hasStaticShape() ? kernels::checkRoom(ranked) : kernels::ok())
+      return inference.fail(kernels::causeOf(std::move(error)));
+  }
+  const auto isOpen = [](Type type) { return isa<UnknownType>(storageType(type)); };
+  if (llvm::any_of(op->getOperandTypes(), isOpen) &&
+      failed(verifyWithTypes(op, operands, resultTypes)))
+    return failure();
   if (facts.hasReadOnly(constants))
     operandTypes = llvm::to_vector<3>(actual);
   return success();
@@ -187,7 +245,7 @@ LogicalResult Evaluator::inferResults(ArrayRef<Tensor> operands, std::optional<L
 static Error runTranslated(Evaluator &evaluator, Operation *op, const Kernel &kernel,
                            MutableArrayRef<Tensor> operands, ArrayRef<RankedTensorType> types,
                            SmallVectorImpl<Tensor> &results) {
-  Translation translation(kernel.passing);
+  Translation translation(kernel.passing, operands, types);
   SmallVector<Tensor, 4> passed;
   for (const Tensor &operand : operands)
     if (Error error = translation.pass(operand).moveInto(passed.emplace_back()))
@@ -226,6 +284,11 @@ FailureOr<SmallVector<Tensor, 1>> Evaluator::run(MutableArrayRef<Tensor> operand
     return loc ? emitError(*loc) << "there is no kernel for " << name() : failure();
   if (failed(inferResults(operands, loc)))
     return failure();
+  // An empty tensor may have huge other axes, which kernels would loop over.
+  if (llvm::all_of(resultTypes, [](RankedTensorType type) {
+        return type.hasStaticShape() && type.getNumElements() == 0;
+      }))
+    return llvm::map_to_vector<1>(resultTypes, Tensor::zeros);
   SmallVector<Tensor, 1> results;
   Error error = runTranslated(*this, op, *kernel, operands, resultTypes, results);
   if (!error)

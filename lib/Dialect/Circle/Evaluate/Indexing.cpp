@@ -4,6 +4,7 @@
 
 #include "Table.h"
 
+#include "loco/Kernels/Elementwise.h"
 #include "loco/Shape/Indexing.h"
 
 using namespace loco;
@@ -44,7 +45,8 @@ static void addPicking(Table &table) {
                            op.getBatchDim(), call.out());
   });
   table.add<WhereOp>(Passing::AsStored, [](WhereOp op, Call &call) {
-    return call.give(where(call[op.getCondition()]));
+    llvm::Expected<Tensor> found = where(call[op.getCondition()]);
+    return found ? call.give(convert(*found, dtypeOf(call.type()))) : found.takeError();
   });
   table.add<UniqueOp>(Passing::Moved, [](UniqueOp op, Call &call) {
     return kernels::unique(call[op.getInput()], call.out(0), call.out(1));

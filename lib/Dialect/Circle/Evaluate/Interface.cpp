@@ -3,6 +3,7 @@
 #include "Table.h"
 
 #include "loco/Interfaces/Evaluate.h"
+#include "loco/Support/Limits.h"
 
 using namespace loco;
 using namespace loco::circle;
@@ -26,6 +27,10 @@ static Constant scaledView(const Constant &large, const Constant &factors) {
 static Constant rearrangedView(Operation *op, ArrayRef<Constant> operands,
                                ArrayRef<int64_t> shape) {
   const Constant &input = operands[0];
+  // The rule has not read such long lists, so the type is merely the declared one.
+  if (llvm::any_of(operands.drop_front(),
+                   [](const Constant &list) { return list && list.size() > limits::kResults; }))
+    return {};
   if (isa<ReshapeOp, SqueezeOp, ExpandDimsOp>(op))
     return input.reshaped(shape);
   SmallVector<Tensor, 4> values{Tensor()};
@@ -36,6 +41,8 @@ static Constant rearrangedView(Operation *op, ArrayRef<Constant> operands,
       return kernels::fromFront(axis, std::ssize(shape));
     }));
   const kernels::Box box = boxOf(op, input.shape(), values, shape);
+  if (!areKnown(box.sizes))
+    return {};
   return input.sliced(box.begins, box.sizes, box.steps).reshaped(shape);
 }
 

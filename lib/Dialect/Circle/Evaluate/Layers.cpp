@@ -32,6 +32,8 @@ static LayerOptions optionsOf(Op op, const Shape &filterAxes) {
 
 static Error runLayer(Call &call, Value input, Value filter, Value bias,
                       function_ref<LayerOptions()> getOptions) {
+  if (dtypeOf(call.type()) == DType::I32) // Only a BATCH_MATMUL gives its raw sums.
+    return unsupported();
   auto layer = call.prepare({filter, bias}, [&] {
     const LayerOptions options = getOptions();
     RankedTensorType from = call[input].type(), to = call.type();

@@ -29,8 +29,6 @@ static void bindArg(Table &table, Reduction kind) {
 template <typename Op>
 static void bindSegments(Table &table, Reduction kind) {
   table.add<Op>(Passing::Floats, [kind](Op op, Call &call) {
-    if (!call.type().hasStaticShape())
-      return invalid("there are too many ids");
     return reduceSegments(kind, call[op.getInput()], call[op.getIds()], call.out());
   });
 }
