@@ -1,9 +1,10 @@
 #include "loco/Formats/MLIR.h"
 
+#include "TextLimits.h"
+
 #include "loco/Core/Constant.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
-#include "loco/Support/Limits.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -27,48 +28,15 @@ private:
 };
 } // namespace
 
-/// The position after the string whose opening quote is at `start`.
-static size_t skipString(StringRef text, size_t start) {
-  size_t end = start;
-  while ((end = text.find('"', end + 1)) != StringRef::npos) {
-    const StringRef inside = text.slice(start + 1, end);
-    if ((inside.size() - inside.rtrim('\\').size()) % 2 == 0)
-      return end + 1;
-  }
-  return text.size();
-}
-
-/// MLIR's parser recurses without a limit. Gives the position at which `text` passes ours.
-static std::optional<size_t> findExcessiveNesting(StringRef text) {
-  int depth = 0;
-  for (size_t at = 0; at < text.size();) {
-    const StringRef rest = text.substr(at);
-    if (rest.front() == '"') {
-      at = skipString(text, at);
-    } else if (rest.starts_with("//")) {
-      at = text.find('\n', at);
-    } else if (rest.starts_with("->")) {
-      at += 2;
-    } else {
-      if (StringRef("([{<").contains(rest.front()) && ++depth > limits::kNesting)
-        return at;
-      if (StringRef(")]}>").contains(rest.front()))
-        depth = std::max(0, depth - 1);
-      ++at;
-    }
-  }
-  return std::nullopt;
-}
-
 FailureOr<std::unique_ptr<llvm::MemoryBuffer>> loco::openMLIR(MLIRContext *context,
                                                               StringRef path) {
   FailureOr<MappedFile> file = mapFile(context, path);
   if (succeeded(file) && !isBytecode(**file)) {
     file = decodeText(context, **file);
-    if (succeeded(file))
-      if (const std::optional<size_t> at = findExcessiveNesting((*file)->getBuffer()))
-        return emitFileError(context, path, 1 + (*file)->getBuffer().take_front(*at).count('\n'))
-               << "brackets nest past the limit of " << limits::kNesting;
+    if (succeeded(file) && failed(checkTextLimits((*file)->getBuffer(), [&](unsigned line) {
+          return emitFileError(context, path, line);
+        })))
+      return failure();
   }
   if (failed(file))
     return failure();

@@ -1,5 +1,7 @@
 #include "loco/Formats/Ports.h"
 
+#include "TextLimits.h"
+
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Limits.h"
 
@@ -96,8 +98,8 @@ static Tensor convertScalars(ArrayRef<const json::Value *> scalars, RankedTensor
 FailureOr<Constant> loco::fixedValue(const FixedPort &port, TensorType type) {
   auto error = [&] { return emitModelError(type.getContext()) << "--fix " << port.name << ": "; };
   const StringRef text = StringRef(port.json).trim();
-  if (std::ssize(text.take_while([](char c) { return c == '[' || c == ' '; })) > limits::kNesting)
-    return error() << "the arrays nest past the limit of " << limits::kNesting;
+  if (failed(checkTextLimits(text, [&](unsigned) { return error(); })))
+    return failure();
   // Python spells its booleans with a capital.
   const bool isFlag = text.equals_insensitive("true") || text.equals_insensitive("false");
   llvm::Expected<json::Value> value = json::parse(isFlag ? text.lower() : text.str());
@@ -111,6 +113,8 @@ FailureOr<Constant> loco::fixedValue(const FixedPort &port, TensorType type) {
   SmallVector<const json::Value *> scalars;
   if (!flatten(*value, shape, scalars))
     return error() << "the arrays differ in length";
+  if (failed(checkLimits(shape, error)))
+    return failure();
   const RankedTensorType given = type.clone(shape);
   const Tensor tensor = convertScalars(scalars, given);
   if (!tensor)

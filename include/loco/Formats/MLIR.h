@@ -10,7 +10,7 @@
 
 namespace loco {
 
-/// Bytecode as it is mapped, or text that is safe to parse: UTF-8, and within the nesting limit.
+/// Bytecode as it is mapped, or text that is safe to parse: UTF-8, and within the limits.
 FailureOr<std::unique_ptr<llvm::MemoryBuffer>> openMLIR(MLIRContext *context, StringRef path);
 
 /// Parses and verifies either form. The weights of bytecode stay in the mapping.

@@ -3,6 +3,7 @@
 #ifndef LOCO_SUPPORT_LIMITS_H
 #define LOCO_SUPPORT_LIMITS_H
 
+#include <cstddef>
 #include <cstdint>
 
 namespace loco::limits {
@@ -18,6 +19,10 @@ constexpr int64_t kRepeatedConstantBytes = int64_t{1} << 29;
 constexpr int64_t kResults = 65536;
 /// Brackets inside one another in a text input.
 constexpr int kNesting = 100;
+/// The aliases that one alias of MLIR text stands for, with those inside them.
+constexpr size_t kAliasesInAlias = 1 << 16;
+/// The characters of a number, a shape or an affine expression in MLIR text.
+constexpr size_t kExpressionLength = 1000;
 /// Subgraphs or functions that call one another.
 constexpr int kCallDepth = 64;
 

@@ -1,0 +1,61 @@
+"""Writes inputs that are past a limit, and some that are just within one."""
+
+from pathlib import Path
+
+MANY = 100_000
+VECTOR = "tensor<2xf32>"
+
+
+def graph(name="main", attribute="1", callee=None):
+    step = f"circle.call %x {{graph = @{callee}}}" if callee else "circle.relu %x"
+    return f"""loco.graph @{name} {{
+      %x = loco.pull 0 {{a.b = {attribute}}} : {VECTOR}
+      %y = {step} : ({VECTOR}) -> {VECTOR}
+      loco.push 0 %y : {VECTOR}
+    }}\n"""
+
+
+def aliases(sigil, first, step, count):
+    lines = [f"{sigil}a{i + 1} = {step.format(f'{sigil}a{i}')}\n" for i in range(count)]
+    return f"{sigil}a0 = {first}\n" + "".join(lines) + graph(attribute=f"{sigil}a{count}")
+
+
+def calls(count):
+    return "".join(graph(f"g{i}", callee=f"g{i + 1}") for i in range(count)) + graph(f"g{count}")
+
+
+def placeholder(dims=""):
+    return f"""node {{ name: "x" op: "Placeholder" attr {{ key: "dtype" value {{ type: DT_FLOAT }} }}
+      attr {{ key: "shape" value {{ shape {{ {dims} }} }} }} }} node {{ name: "y" op: "f" input: "x" }}"""
+
+
+def function(op):
+    return f"""library {{ function {{ signature {{ name: "f" input_arg {{ name: "a" }}
+      output_arg {{ name: "r" }} }} node_def {{ name: "n" op: "{op}" input: "a" }}
+      ret {{ key: "r" value: "n:r:0" }} }} }}"""
+
+
+FILES = {
+    "brackets.mlir": graph(attribute="[" * MANY),
+    "comparisons.mlir": graph(attribute="[affine_set<(d0) : (d0 >= 0)>, " * MANY),
+    "attribute-aliases.mlir": aliases("#", "[1]", "{{k = {}}}", MANY),
+    "type-aliases.mlir": aliases("!", "i32", "tuple<{}>", MANY),
+    "doubling-aliases.mlir": aliases("#", "[1]", "[{0}, {0}]", 60),
+    "affine.mlir": graph(attribute=f"affine_map<(d0) -> ({'-' * MANY}d0)>"),
+    "digits.mlir": graph(attribute="9" * MANY),
+    "rank.mlir": graph().replace("2x", "1x" * 33),
+    "long-rank.mlir": graph().replace("2x", "1x" * MANY),
+    "constant.mlir": "%x = loco.const dense<1.0> : tensor<100000x100000xf32>",
+    "recursion.mlir": graph(callee="main"),
+    "calls.mlir": calls(5000),
+    "within.mlir": aliases("#", "[1]", "[{}]", 90) + calls(60) + graph("h", '"[[\\"" // [[\n'),
+    "messages.pbtxt": 'node { name: "a" ' + 'attr { key: "a" value { func { ' * MANY,
+    "rank.pbtxt": placeholder("dim { size: 1 }" * MANY),
+    "recursion.pbtxt": placeholder() + function("f"),
+    "within.pbtxt": placeholder() + function("Relu"),
+    "constant.pbtxt": """node { name: "c" op: "Const" attr { key: "value" value { tensor {
+      dtype: DT_FLOAT tensor_shape { dim { size: 100000 } dim { size: 100000 } }
+      float_val: 1 float_val: 2 } } } }""",
+}
+for name, text in FILES.items():
+    Path(name).write_text(text)
