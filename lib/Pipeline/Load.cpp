@@ -5,11 +5,11 @@
 #include "loco/Editing/Editing.h"
 #include "loco/Formats/Circle/CircleFile.h"
 #include "loco/Formats/MLIR.h"
-#include "loco/Pipeline/Detect.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
 #include "loco/Transforms/Passes.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -39,11 +39,9 @@ FailureOr<Format> loco::detectFormat(MLIRContext *context, StringRef path) {
   if (failed(file))
     return failure();
   const StringRef start = (*file)->getBuffer();
-  if (start.substr(4, 4) == "CIR0")
-    return Format::Circle;
-  if (start.substr(4, 4) == "TFL3")
-    return Format::TFLite;
-  if (start.starts_with("ML\xEFR"))
+  if (const std::optional<circle::Target> target = circle::identify(start))
+    return target == circle::Target::Circle ? Format::Circle : Format::TFLite;
+  if (isBytecode(**file))
     return Format::Bytecode;
   const StringRef extension = llvm::sys::path::extension(path);
   if (start.starts_with("\x89HDF") || extension.equals_insensitive(".h5") ||

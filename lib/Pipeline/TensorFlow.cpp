@@ -68,7 +68,7 @@ void loco::registerTensorFlowPasses() {
 OwningOpRef<ModuleOp> loco::loadTensorFlow(MLIRContext *context, StringRef path, Format format,
                                            const LoadOptions &options) {
   const GraphOptions graph{options.ports, options.infoFile, options.customOpFile,
-                           options.allowCustom};
+                           options.allowCustom, options.survey};
   if (format == Format::SavedModel)
     return importSavedModel(context, path, {graph, options.signatures, options.tags});
   if (!options.signatures.empty() || !options.tags.empty()) {

@@ -31,6 +31,20 @@ Exit loco::wrongUsage(const Twine &message) {
 
 void loco::printVersion(raw_ostream &out) { out << "loco " LOCO_VERSION "\n"; }
 
+ModuleOp loco::keepUntilExit(OwningOpRef<ModuleOp> module) {
+  llvm::BuryPointer(module.get().getOperation());
+  return module.release();
+}
+
+void loco::prepareHelp(StringRef example) {
+  static const std::string text = "\nExample:\n  " + example.str() + "\n";
+  static const cl::extrahelp help(text);
+  cl::HideUnrelatedOptions(category());
+  cl::getRegisteredOptions()["help"]->setDescription("Display available options");
+  cl::getRegisteredOptions()["help-list"]->removeArgument();
+  cl::SetVersionPrinter(printVersion);
+}
+
 [[noreturn]] static void refuseForMemory(void *, const char *, bool) {
   llvm::sys::RunInterruptHandlers(); // Removes a partly written output.
   llvm::errs() << "loco: error: out of memory\n";
@@ -57,14 +71,10 @@ Exit loco::runCommand(const CommandInfo &info, ArrayRef<const char *> words) {
   llvm::install_bad_alloc_error_handler(refuseForMemory);
   llvm::install_out_of_memory_new_handler();
   const std::unique_ptr<Command> command = info.make();
-  const std::string example = "\nExample:\n  " + info.example.str() + "\n";
-  const cl::extrahelp help(example);
-  cl::HideUnrelatedOptions(category());
-  cl::SetVersionPrinter(printVersion);
+  prepareHelp(info.example);
   if (!cl::ParseCommandLineOptions(static_cast<int>(words.size()), words.data(), info.summary,
                                    &llvm::errs()))
     return Exit::WrongUsage;
-  // The process ends soon, and faster if the context is not taken apart first.
   MLIRContext *context = makeContext().release();
   llvm::BuryPointer(context);
   return command->run(*context);

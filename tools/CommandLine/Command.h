@@ -1,4 +1,4 @@
-// What each command of `loco`, and `loco-translate`, is written with.
+// What each command of `loco`, `loco-opt` and `loco-translate` are written with.
 
 #ifndef LOCO_TOOLS_LOCO_COMMAND_H
 #define LOCO_TOOLS_LOCO_COMMAND_H
@@ -35,10 +35,22 @@ struct CommandInfo {
   std::unique_ptr<Command> (*make)();
 };
 
+template <typename CommandT>
+CommandInfo describeCommand(StringRef name, StringRef summary, StringRef example) {
+  return {name, summary, example,
+          []() -> std::unique_ptr<Command> { return std::make_unique<CommandT>(); }};
+}
+
+/// The process ends soon, and faster if the module is not taken apart first.
+ModuleOp keepUntilExit(OwningOpRef<ModuleOp> module);
+
 /// Parses `words`, of which the first names the program, and runs the command.
 Exit runCommand(const CommandInfo &info, ArrayRef<const char *> words);
 
 void printVersion(raw_ostream &out);
+
+/// Makes --help show only the options that are `shown`, and then `example`.
+void prepareHelp(StringRef example);
 
 /// The commands of `loco`.
 std::vector<CommandInfo> &commands();
@@ -47,9 +59,7 @@ std::vector<CommandInfo> &commands();
 template <typename CommandT>
 struct CommandRegistration {
   CommandRegistration(StringRef name, StringRef summary, StringRef example) {
-    commands().push_back({name, summary, example, []() -> std::unique_ptr<Command> {
-                            return std::make_unique<CommandT>();
-                          }});
+    commands().push_back(describeCommand<CommandT>(name, summary, example));
   }
 };
 

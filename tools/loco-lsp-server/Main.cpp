@@ -7,6 +7,6 @@
 int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   loco::registerDialects(registry);
-  llvm::cl::SetVersionPrinter(loco::printVersion);
+  loco::prepareHelp("loco-lsp-server --log=error    (as the command for .mlir files in an editor)");
   return mlir::failed(mlir::MlirLspServerMain(argc, argv, registry));
 }

@@ -66,22 +66,22 @@ Exit Translate::run(MLIRContext &context) {
   options->format = inputFormat();
 
   const ModelDiagnosticHandler handler(&context, input);
-  const OwningOpRef<ModuleOp> module = loadModel(&context, input, *options);
+  const ModuleOp module = keepUntilExit(loadModel(&context, input, *options));
   if (!module)
     return Exit::Refused;
   if (exports)
-    return exitFor(saveModel(*module, output,
+    return exitFor(saveModel(module, output,
                              action == Action::ExportCircle ? Format::Circle : Format::TFLite));
   if (output == "-")
-    return exitFor(writeMLIR(*module, llvm::outs(), /*asBytecode=*/false));
+    return exitFor(writeMLIR(module, llvm::outs(), /*asBytecode=*/false));
   return exitFor(saveModel(
-      *module, output, outputFormat(output) == Format::Bytecode ? Format::Bytecode : Format::Text));
+      module, output, outputFormat(output) == Format::Bytecode ? Format::Bytecode : Format::Text));
 }
 
 int main(int argc, const char **argv) {
-  const CommandInfo info{
-      "loco-translate", "Translates between model files and MLIR",
-      "loco-translate --import-graphdef net.pb --output logits -o net.mlir",
-      []() -> std::unique_ptr<Command> { return std::make_unique<Translate>(); }};
-  return static_cast<int>(runCommand(info, {argv, static_cast<size_t>(argc)}));
+  return static_cast<int>(
+      runCommand(describeCommand<Translate>(
+                     "loco-translate", "Translates between model files and MLIR",
+                     "loco-translate --import-graphdef net.pb --output logits -o net.mlir"),
+                 {argv, static_cast<size_t>(argc)}));
 }

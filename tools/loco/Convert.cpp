@@ -103,6 +103,6 @@ Exit Convert::run(MLIRContext &context) {
     return Exit::WrongUsage;
 
   const ModelDiagnosticHandler handler(&context, model);
-  const ModuleOp module = loadModel(&context, model, *options).release();
+  const ModuleOp module = keepUntilExit(loadModel(&context, model, *options));
   return module ? exitFor(compile(module, *format)) : Exit::Refused;
 }

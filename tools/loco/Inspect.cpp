@@ -1,7 +1,6 @@
 #include "Command.h"
 
-#include "loco/Formats/GraphDef/Survey.h"
-#include "loco/Pipeline/Detect.h"
+#include "loco/Formats/GraphDef/GraphDef.h"
 #include "loco/Report/Inspection.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Files.h"
@@ -45,46 +44,39 @@ LogicalResult Inspect::draw(const Inspection &inspection, ModuleOp module, Strin
   });
 }
 
-/// Fills in what the nodes of a GraphDef say, which holds even if they cannot be converted.
-static LogicalResult survey(MLIRContext *context, Inspection &inspection, bool isText) {
-  const FailureOr<GraphSurvey> found = surveyGraphDef(context, inspection.file, isText);
-  if (failed(found))
-    return failure();
-  inspection.sourceOps.assign(found->ops.begin(), found->ops.end());
+static void describeNodes(const GraphSurvey &survey, Inspection &inspection) {
+  inspection.sourceOps.assign(survey.ops.begin(), survey.ops.end());
   sortCounts(inspection.sourceOps);
-  inspection.unsupported.assign(found->unsupported.begin(), found->unsupported.end());
-  for (const std::string &name : found->inputs)
+  inspection.unsupported.assign(survey.unsupported.begin(), survey.unsupported.end());
+  for (const std::string &name : survey.inputs)
     inspection.inputs.push_back({name, ""});
-  for (const std::string &name : found->outputs)
+  for (const std::string &name : survey.outputs)
     inspection.outputs.push_back({name, ""});
-  return success();
 }
 
 Exit Inspect::run(MLIRContext &context) {
   const std::string extension = llvm::sys::path::extension(output).lower();
   if (!output.empty() && !llvm::is_contained({".svg", ".dot", ".html"}, extension))
     return wrongUsage("the output '" + output + "' must end in .svg, .dot or .html");
-  const std::optional<LoadOptions> options = modelFlags.parse(context);
+  std::optional<LoadOptions> options = modelFlags.parse(context);
   if (!options)
     return Exit::WrongUsage;
 
   const ModelDiagnosticHandler handler(&context, model);
   Inspection inspection{model};
-  const FailureOr<Format> format = detectFormat(&context, model);
-  if (failed(format) || ((format == Format::GraphDef || format == Format::GraphDefText) &&
-                         failed(survey(&context, inspection, format == Format::GraphDefText))))
-    return Exit::Refused;
+  GraphSurvey survey;
+  options->survey = &survey;
   // Listing unsupported ops is part of the job, unless the user wants a picture or one part.
-  const bool mayFail = !inspection.unsupported.empty() && output.empty() && options->ports.empty();
-  ModuleOp module;
-  {
-    const ScopedDiagnosticHandler quiet(&context, [&](Diagnostic &) { return success(mayFail); });
-    module = loadModel(&context, model, *options).release();
-    const bool isDescribed = module && succeeded(lowerTo(module, Stage::Circle)) &&
-                             succeeded(inspection.describeModel(module));
-    if (!isDescribed && !mayFail)
-      return Exit::Refused;
-  }
+  const auto mayFail = [&] {
+    return !survey.unsupported.empty() && output.empty() && options->ports.empty();
+  };
+  const ScopedDiagnosticHandler quiet(&context, [&](Diagnostic &) { return success(mayFail()); });
+  const ModuleOp module = keepUntilExit(loadModel(&context, model, *options));
+  describeNodes(survey, inspection);
+  const bool isDescribed = module && succeeded(lowerTo(module, Stage::Circle)) &&
+                           succeeded(inspection.describeModel(module));
+  if (!isDescribed && !mayFail())
+    return Exit::Refused;
   if (!output.empty() && failed(draw(inspection, module, extension)))
     return Exit::Refused;
   if (asJson)

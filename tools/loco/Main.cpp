@@ -13,7 +13,8 @@ static void printOverview(raw_ostream &out) {
   llvm::sort(commands(), [](const auto &a, const auto &b) { return a.name < b.name; });
   for (const CommandInfo &info : commands())
     out << "  " << llvm::left_justify(info.name, 10) << info.summary << "\n";
-  out << "\n'loco COMMAND --help' lists a command's options.\n";
+  out << "\n'loco COMMAND --help' lists a command's options.\n\n"
+         "Example:\n  loco convert saved_model/ -o net.tflite\n";
 }
 
 static Exit dispatch(MutableArrayRef<const char *> words) {

@@ -132,6 +132,6 @@ Exit Quantize::run(MLIRContext &context) {
   if (!loading)
     return Exit::WrongUsage;
   const ModelDiagnosticHandler handler(&context, model);
-  const ModuleOp module = loadModel(&context, model, *loading).release();
+  const ModuleOp module = keepUntilExit(loadModel(&context, model, *loading));
   return module ? exitFor(compile(module, *format)) : Exit::Refused;
 }

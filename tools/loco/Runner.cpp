@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Path.h"
 
 using namespace loco;
 
@@ -28,9 +27,12 @@ FailureOr<Entry> Entry::load(MLIRContext &context, StringRef path, LoadOptions o
   const std::vector<std::string> keys = options.signatures;
   if (keys.size() > 1)
     return emitModelError(&context) << "only one signature can run at a time";
-  if (!llvm::sys::fs::is_directory(path) && llvm::sys::path::stem(path) != "saved_model")
+  options.format = detectFormat(&context, path);
+  if (!options.format)
+    return failure();
+  if (options.format != Format::SavedModel)
     options.signatures.clear();
-  Entry entry{loadModel(&context, path, options).release()};
+  Entry entry{keepUntilExit(loadModel(&context, path, options))};
   if (!entry.module || failed(lowerTo(entry.module, Stage::Circle)))
     return failure();
   const FailureOr<Signature> signature =

@@ -11,6 +11,8 @@
 
 namespace loco {
 
+struct GraphSurvey;
+
 /// The four dialects with their kernels, and `func`.
 void registerDialects(DialectRegistry &registry);
 /// All passes and the named pipelines, for tools that choose them by name.
@@ -20,6 +22,9 @@ void registerPasses();
 std::unique_ptr<MLIRContext> makeContext();
 
 enum class Format : uint8_t { GraphDef, GraphDefText, SavedModel, Circle, TFLite, Text, Bytecode };
+
+/// By the content where the format has an identifier, and else by the extension.
+FailureOr<Format> detectFormat(MLIRContext *context, StringRef path);
 
 struct LoadOptions {
   Ports ports;
@@ -32,6 +37,8 @@ struct LoadOptions {
   bool allowCustom = false;
   std::vector<std::string> signatures;
   std::vector<std::string> tags;
+  /// Is filled in for a GraphDef, if it is not null.
+  GraphSurvey *survey = nullptr;
 };
 
 /// Reads a model of any format, with the inputs and outputs of `options`. Null after an error.

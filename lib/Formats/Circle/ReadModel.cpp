@@ -195,18 +195,25 @@ static LogicalResult readModel(ModelFile &file, ModuleOp module) {
   return readSignatures(file, module);
 }
 
+std::optional<Target> circle::identify(StringRef bytes) {
+  for (const Target target : {Target::Circle, Target::TFLite})
+    if (bytes.substr(sizeof(flatbuffers::uoffset_t)).starts_with(Flavor::of(target).identifier))
+      return target;
+  return std::nullopt;
+}
+
 OwningOpRef<ModuleOp> circle::readModelFile(MLIRContext *context, StringRef path) {
   const FailureOr<MappedFile> mapping = mapFile(context, path);
   if (failed(mapping))
     return nullptr;
   const StringRef bytes = (*mapping)->getBuffer();
-  const bool isCircle = bytes.substr(4, 4) == Flavor::of(Target::Circle).identifier;
-  const Flavor &flavor = Flavor::of(isCircle ? Target::Circle : Target::TFLite);
-  if (bytes.substr(4, 4) != flavor.identifier) {
+  const std::optional<Target> target = identify(bytes);
+  if (!target) {
     emitFileError(context, path) << "this is no Circle or TFLite model, or it is cut or corrupt: "
                                     "it has neither the identifier CIR0 nor TFL3";
     return nullptr;
   }
+  const Flavor &flavor = Flavor::of(*target);
   flatbuffers::Verifier verifier = verifierFor({bytes.data(), bytes.size()});
   if (!verifier.VerifyBuffer<wire::Model>()) {
     emitFileError(context, path) << "the " << flavor.name << " file is cut or corrupt";

@@ -8,10 +8,6 @@
 using namespace loco;
 using namespace loco::graphdef;
 
-static bool isPlaceholder(const proto::NodeDef &node) {
-  return node.op() == "Placeholder" || node.op() == "PlaceholderV2";
-}
-
 static FailureOr<Edge> findPort(Importer &importer, StringRef tensor, StringRef role) {
   const std::optional<Edge> edge = importer.nodes.find(tensor);
   if (edge && !edge->isControl())
@@ -91,26 +87,10 @@ FailureOr<Value> Importer::addInput(const Request::Input &input, Edge edge, int6
   return builder.constant(*value);
 }
 
-/// The nodes that nothing reads, or those that the graph marks as its results.
-static SmallVector<Edge> unreadNodes(NodeTable &nodes) {
-  SmallVector<Edge> unread, marked;
-  for (int node = 0; node < nodes.size(); ++node) {
-    if (nodes[node].op() == "_Retval")
-      marked.push_back({node});
-    // Running these is of no use to a model on a device.
-    else if (nodes.usesOf(node).empty() && !isPlaceholder(nodes[node]) &&
-             !llvm::is_contained({"NoOp", "Assert"}, nodes[node].op()))
-      unread.push_back({node});
-  }
-  std::ranges::stable_sort(marked, {},
-                           [&](Edge edge) { return attrOf(nodes[edge.node], "index").i(); });
-  return marked.empty() ? unread : marked;
-}
-
 using Outputs = std::vector<std::pair<std::string, Value>>;
 
 static FailureOr<Outputs> importUnread(Scope &scope, NodeTable &nodes) {
-  const SmallVector<Edge> targets = unreadNodes(nodes);
+  const SmallVector<Edge> targets = nodes.unreadNodes();
   const FailureOr<std::vector<Values>> results = scope.importUnconditional(targets);
   if (failed(results))
     return failure();

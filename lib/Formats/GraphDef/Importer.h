@@ -39,8 +39,6 @@ struct Request {
 
 /// What the user has asked for, with each port's name as its tensor.
 FailureOr<Request> requestOf(MLIRContext *context, const GraphOptions &options);
-/// Reads the file of --info.
-FailureOr<Request> readInfoFile(MLIRContext *context, StringRef path);
 
 /// Whether `value` stands in for what cannot be converted.
 inline bool isProblem(Value value) {

@@ -151,3 +151,18 @@ ArrayRef<NodeTable::Use> NodeTable::usesOf(int node) {
   }
   return uses[node];
 }
+
+SmallVector<Edge> NodeTable::unreadNodes() {
+  SmallVector<Edge> unread, marked;
+  for (int node = 0; node < size(); ++node) {
+    if (nodes[node]->op() == "_Retval")
+      marked.push_back({node});
+    // Running these is of no use to a model on a device.
+    else if (usesOf(node).empty() && !isPlaceholder(*nodes[node]) &&
+             !llvm::is_contained({"NoOp", "Assert"}, nodes[node]->op()))
+      unread.push_back({node});
+  }
+  std::ranges::stable_sort(marked, {},
+                           [&](Edge edge) { return attrOf(*nodes[edge.node], "index").i(); });
+  return marked.empty() ? unread : marked;
+}

@@ -22,6 +22,10 @@ struct Edge {
 /// The definitions of ops, which a SavedModel has and a GraphDef does not.
 using OpDefs = llvm::StringMap<const proto::OpDef *>;
 
+inline bool isPlaceholder(const proto::NodeDef &node) {
+  return node.op() == "Placeholder" || node.op() == "PlaceholderV2";
+}
+
 class NodeTable {
 public:
   /// These fail if two nodes have one name. A function's arguments come first, as placeholders.
@@ -47,6 +51,8 @@ public:
     int user, output, position;
   };
   ArrayRef<Use> usesOf(int node);
+  /// The nodes that nothing reads, or those that the graph marks as its results.
+  SmallVector<Edge> unreadNodes();
 
   InFlightDiagnostic emitNodeError(int node) const;
 

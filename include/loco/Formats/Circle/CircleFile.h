@@ -10,6 +10,9 @@
 
 namespace loco::circle {
 
+/// The format whose identifier a file's bytes have.
+std::optional<Target> identify(StringRef bytes);
+
 /// Reads either format, as its identifier says. The weights stay in the mapped file.
 OwningOpRef<ModuleOp> readModelFile(MLIRContext *context, StringRef path);
 

@@ -12,6 +12,16 @@
 
 namespace loco {
 
+/// What the nodes of a GraphDef say, which holds even if they cannot be imported.
+struct GraphSurvey {
+  /// How many nodes have each op.
+  std::map<std::string, int64_t> ops;
+  /// The first node of each op that the importer does not read.
+  std::map<std::string, std::string> unsupported;
+  /// The placeholders, and the nodes that nothing reads.
+  std::vector<std::string> inputs, outputs;
+};
+
 struct GraphOptions {
   Ports ports;
   /// Lists the inputs and outputs in place of `ports`, if it is not empty.
@@ -20,6 +30,8 @@ struct GraphOptions {
   std::string customOpFile;
   /// Whether any unknown op becomes a `cop.call`.
   bool allowCustom = false;
+  /// Is filled in before any node is imported, if it is not null.
+  GraphSurvey *survey = nullptr;
 };
 
 /// Imports the nodes that the outputs need into the tf dialect. Null after an error.

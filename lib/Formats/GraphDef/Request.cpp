@@ -1,4 +1,5 @@
-// The file of --info, with one tensor a line: `input, images:0, TF_FLOAT, [1, 28, 28, 3]`.
+// The inputs and outputs that a user asks for, by options or in the file of --info. That has one
+// tensor a line: `input, images:0, TF_FLOAT, [1, 28, 28, 3]`.
 
 #include "Importer.h"
 
@@ -60,7 +61,7 @@ static LogicalResult parseLine(MLIRContext *context, StringRef line, Request &re
   return success();
 }
 
-FailureOr<Request> graphdef::readInfoFile(MLIRContext *context, StringRef path) {
+static FailureOr<Request> readInfoFile(MLIRContext *context, StringRef path) {
   const FailureOr<MappedFile> file = readTextFile(context, path);
   if (failed(file))
     return failure();
@@ -74,5 +75,32 @@ FailureOr<Request> graphdef::readInfoFile(MLIRContext *context, StringRef path) 
   }
   if (request.outputs.empty())
     return emitFileError(context, path) << "the file lists no output";
+  return request;
+}
+
+FailureOr<Request> graphdef::requestOf(MLIRContext *context, const GraphOptions &options) {
+  FailureOr<Request> request =
+      options.infoFile.empty() ? Request() : readInfoFile(context, options.infoFile);
+  if (failed(request))
+    return failure();
+  const Ports &ports = options.ports;
+  for (const InputPort &port : ports.inputs)
+    request->inputs.push_back({port, port.name});
+  for (const std::string &name : ports.outputs)
+    request->outputs.push_back({name, name});
+
+  auto spelledShort = [](StringRef name) {
+    return name.ends_with(":0") ? name.drop_back(2) : name;
+  };
+  for (const FixedPort &port : ports.fixed) {
+    const auto listed = llvm::find_if(request->inputs, [&](const Request::Input &input) {
+      return !input.fixed && spelledShort(input.tensor) == spelledShort(port.name);
+    });
+    (listed != request->inputs.end()
+         ? *listed
+         : request->inputs.emplace_back(Request::Input{{port.name}, port.name}))
+        .fixed = &port;
+  }
+  request->addsPlaceholders = options.infoFile.empty() && ports.inputs.empty();
   return request;
 }
