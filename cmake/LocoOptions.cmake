@@ -3,6 +3,7 @@
 option(LOCO_BUILD_TESTS "Build the lit and unit tests" ON)
 option(LOCO_WERROR "Treat compiler warnings as errors" ON)
 set(LOCO_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+option(LOCO_FUZZ "Instrument all code for libFuzzer; needs LOCO_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
@@ -28,8 +29,12 @@ endif()
 
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 if(LOCO_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1")
   add_compile_options(-fsanitize=${LOCO_SANITIZE} -fno-sanitize-recover=all -gline-tables-only)
   add_link_options(-fsanitize=${LOCO_SANITIZE})
+  if(LOCO_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+  endif()
 else()
   # Loading and relocating shared libraries would take longer than a small conversion.
   add_compile_options(-fno-pie)
