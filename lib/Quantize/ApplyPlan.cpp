@@ -29,6 +29,8 @@ private:
   void retype(Value value, QuantType type);
   Value convert(Value value, Type element);
   FailureOr<Value> quantized(Value value, Type storage);
+  Value roundedWeights(const WeightedLayer &layer, DType storage, ArrayRef<float> leastScales);
+  void applyStatement(Operation *op, QuantType type);
   void quantizeWeighted(const WeightedLayer &layer, Value floatInput);
   LogicalResult applyStep(Operation *op, Plan::Step step);
   LogicalResult applyToPort(Operation *port);
@@ -40,6 +42,10 @@ private:
   GraphBuilder builder;
   DenseSet<Value> retyped;
   DenseMap<std::pair<Value, Type>, Value> converted;
+  /// By the float weights, their channel axis and their storage type.
+  DenseMap<std::tuple<Value, int64_t, DType>, Value> sharedWeights;
+  /// For a value that has replaced a `fake_quant`, the result that calibration saw.
+  DenseMap<Value, Value> replaced;
 };
 
 } // namespace
@@ -131,9 +137,30 @@ static void correctBias(const WeightedLayer &layer, const Tensor &rounded,
       double shift = 0;
       for (int64_t i = 0; i < inputs; ++i)
         shift += (after.data<float>()[first + i] - before.data<float>()[first + i]) * sums[i];
-      bias[channel] -= shift * coverage[tap] / input.rows;
+      if (const double mean = shift * coverage[tap] / input.rows; std::isfinite(mean))
+        bias[channel] -= mean;
     }
   }
+}
+
+/// Layers that share their weights go on doing so, unless a bias asks for a coarser scale.
+Value Applier::roundedWeights(const WeightedLayer &layer, DType storage,
+                              ArrayRef<float> leastScales) {
+  const auto isAboveLeast = [&](Value weights) {
+    const ArrayRef<float> scales = quantizationOf(weights.getType()).getScales();
+    return llvm::all_of(llvm::seq(leastScales.size()), [&](size_t channel) {
+      return scales[channel % scales.size()] > leastScales[channel];
+    });
+  };
+  Value &shared = sharedWeights[{layer.op->getOperand(WeightedLayer::kWeightsOperand),
+                                 layer.channelAxis, storage}];
+  if (shared && isAboveLeast(shared))
+    return shared;
+  const Value own =
+      builder.constant(quantizeWeights(layer.weights, layer.channelAxis, storage, leastScales));
+  if (isAboveLeast(own))
+    shared = own;
+  return own;
 }
 
 void Applier::quantizeWeighted(const WeightedLayer &layer, Value floatInput) {
@@ -144,24 +171,59 @@ void Applier::quantizeWeighted(const WeightedLayer &layer, Value floatInput) {
       layer.bias ? layer.bias.tensor().toDoubles() : SmallVector<double>(layer.channels());
   // The bias has the product of both scales, and has to leave room in its accumulator.
   const double room = std::exp2(isWide ? 40 : 30);
-  const Tensor weights = quantizeWeights(layer.weights, layer.channelAxis,
-                                         dtypeOf(input) == DType::U8 ? DType::U8 : DType::I8,
-                                         llvm::map_to_vector(bias, [&](double each) -> float {
-                                           return std::abs(each) / inputScale / room;
-                                         }));
-  if (const auto seen = statistics.find(floatInput);
+  const Value weights = roundedWeights(layer, dtypeOf(input) == DType::U8 ? DType::U8 : DType::I8,
+                                       llvm::map_to_vector(bias, [&](double each) -> float {
+                                         return std::abs(each) / inputScale / room;
+                                       }));
+  if (const auto seen = statistics.find(replaced.lookup_or(floatInput, floatInput));
       options.correctBiases && seen != statistics.end())
-    correctBias(layer, weights, seen->second, bias);
+    correctBias(layer, Constant::of(weights).tensor(), seen->second, bias);
 
-  const auto scales = llvm::map_to_vector(quantizationOf(weights.type()).getScales(),
+  const auto scales = llvm::map_to_vector(quantizationOf(weights.getType()).getScales(),
                                           [&](float scale) -> float { return scale * inputScale; });
   for (auto [channel, each] : llvm::enumerate(bias))
-    each = std::round(each / scales[channel % scales.size()]);
+    each = std::clamp(std::round(each / scales[channel % scales.size()]), 1 - (2 * room),
+                      (2 * room) - 1);
   const Type stored = builder.getIntegerType(isWide ? 64 : 32);
   const auto type = RankedTensorType::get(
       {layer.channels()}, QuantType::get(stored, scales, SmallVector<int64_t>(scales.size())));
-  layer.op->setOperand(WeightedLayer::kWeightsOperand, builder.constant(weights));
+  layer.op->setOperand(WeightedLayer::kWeightsOperand, weights);
   layer.setBias(builder.constant(Tensor::fromDoubles(type, bias)));
+}
+
+/// Replaces a `fake_quant` with its operand in `type`.
+void Applier::applyStatement(Operation *op, QuantType type) {
+  Value stated = convert(op->getOperand(0), type);
+  // 16 bits lie evenly about zero, and so do not clamp at the nearer end of a lopsided range.
+  constexpr float kNearlyEven = 0.99F;
+  if (const Range range = dictatedRange(op);
+      dtypeOf(type) == DType::I16 &&
+      std::min(-range.low, range.high) < kNearlyEven * range.peak()) {
+    const bool isLowNearer = -range.low < range.high;
+    const Value end = convert(
+        builder.filled(isLowNearer ? range.low : range.high, builder.getF32Type(), {}), type);
+    const Type result = stated.getType();
+    stated = isLowNearer ? Value(MaximumOp::create(builder, result, stated, end))
+                         : Value(MinimumOp::create(builder, result, stated, end));
+  }
+  retyped.insert(stated);
+  replaced[stated] = op->getResult(0);
+  ranges.alias(stated, op->getResult(0));
+  op->getResult(0).replaceAllUsesWith(stated);
+}
+
+/// The finest scale that runtimes take for the result of `op`, whose operands are quantized. A
+/// result that the samples leave at zero would else get a finer one.
+static float leastResultScale(Operation *op, const std::optional<WeightedLayer> &layer) {
+  const auto scaleOf = [&](unsigned operand) {
+    return *llvm::max_element(quantizationOf(op->getOperand(operand).getType()).getScales());
+  };
+  if (layer)
+    return scaleOf(layer->inputOperand) * scaleOf(WeightedLayer::kWeightsOperand) / 128;
+  if (isa<AddOp, SubOp>(op))
+    return std::max(scaleOf(0), scaleOf(1)) /
+           (dtypeOf(op->getOperand(0).getType()) == DType::I16 ? 0x1p13F : 0x1p18F);
+  return isa<HardSwishOp>(op) ? scaleOf(0) / 64 : 0;
 }
 
 LogicalResult Applier::applyStep(Operation *op, Plan::Step step) {
@@ -173,10 +235,7 @@ LogicalResult Applier::applyStep(Operation *op, Plan::Step step) {
     result = *type;
   }
   if (step.role == Role::Stating) {
-    const Value stated = convert(op->getOperand(0), *result);
-    retyped.insert(stated);
-    ranges.alias(stated, op->getResult(0));
-    op->getResult(0).replaceAllUsesWith(stated);
+    applyStatement(op, *result);
     return success();
   }
   const std::optional<WeightedLayer> layer = weightedLayer(op);
@@ -195,6 +254,10 @@ LogicalResult Applier::applyStep(Operation *op, Plan::Step step) {
   }
   if (layer)
     quantizeWeighted(*layer, floatInput);
+  if (const float least = leastResultScale(op, layer); least > 0) {
+    ranges.coarsen(op->getResult(0), least);
+    result = ranges.typeOf(op->getResult(0), step.storage);
+  }
   for (const Value value : llvm::make_filter_range(op->getResults(), isFloat32))
     retype(value, *result);
   // Otherwise 16-bit sums need scales that are powers of two.

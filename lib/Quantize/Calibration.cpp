@@ -5,46 +5,46 @@
 #include "loco/Dialect/Circle/IR/CircleOps.h"
 #include "loco/Interpreter/Interpreter.h"
 
-#include "llvm/Support/Threading.h"
+#include "llvm/Support/Parallel.h"
 
 #include <atomic>
 #include <deque>
 #include <numeric>
-#include <thread>
 
 using namespace loco;
 
 SampleRunner::SampleRunner(const Samples &samples, int64_t count, const QuantizeOptions &options)
     : samples(samples), options(options), count(std::min(count, samples.size())),
-      threads(std::clamp<int64_t>(llvm::hardware_concurrency().compute_thread_count(), 1,
+      threads(std::clamp<int64_t>(llvm::parallel::strategy.compute_thread_count(), 1,
                                   std::max<int64_t>(this->count, 1))) {}
 
 LogicalResult
 SampleRunner::run(MLIRContext *context, StringRef stage,
                   function_ref<LogicalResult(unsigned, int64_t, ArrayRef<Tensor>)> visit) const {
-  std::atomic<bool> hasFailed = false;
-  std::atomic<int64_t> done = 0;
-  auto work = [&](unsigned thread) {
-    for (int64_t index = thread; index < count && !hasFailed; index += threads) {
-      const FailureOr<SmallVector<Tensor>> inputs = samples.read(index);
-      if (failed(inputs) || failed(visit(thread, index, *inputs)))
-        hasFailed = true;
-      if (++done < count && thread == 0 && options.progress)
-        options.progress(stage, done, count);
-    }
-  };
+  std::atomic<int64_t> firstFailure = count, done = 0;
   const bool wasThreaded = context->isMultithreadingEnabled();
   context->enableMultithreading();
   {
-    std::vector<std::jthread> others;
-    for (unsigned thread = 1; thread < threads; ++thread)
-      others.emplace_back(work, thread);
-    work(0);
+    // The error that is shown is that of the first bad sample, whichever thread is faster.
+    ParallelDiagnosticHandler inOrder(context);
+    llvm::parallelFor(0, threads, [&](size_t thread) {
+      for (int64_t index = thread; index < firstFailure; index += threads) {
+        inOrder.setOrderIDForThread(index);
+        const FailureOr<SmallVector<Tensor>> inputs = samples.read(index);
+        if (failed(inputs) || failed(visit(thread, index, *inputs))) {
+          // Of two failures at once the later may stay here, which only costs time.
+          firstFailure = std::min(firstFailure.load(), index);
+          break;
+        }
+        if (++done < count && thread == 0 && options.progress)
+          options.progress(stage, done, count);
+      }
+    });
+    if (options.progress)
+      options.progress(stage, count, count);
   }
   context->enableMultithreading(wasThreaded);
-  if (options.progress)
-    options.progress(stage, count, count);
-  return failure(hasFailed);
+  return failure(firstFailure < count);
 }
 
 static void addChannels(TensorStatistics &statistics, const Tensor &tensor, int64_t phase) {

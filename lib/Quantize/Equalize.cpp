@@ -18,6 +18,10 @@ static std::optional<WeightedLayer> partnerOf(const WeightedLayer &second, const
   if (!first || !between.hasOneUse() || !plan.steps.contains(first->op) ||
       !plan.steps.contains(second.op))
     return std::nullopt;
+  // Weights that several layers share would each need their own copy.
+  if (!first->op->getOperand(WeightedLayer::kWeightsOperand).hasOneUse() ||
+      !second.op->getOperand(WeightedLayer::kWeightsOperand).hasOneUse())
+    return std::nullopt;
   const auto fused = first->op->getAttrOfType<StringAttr>("fused_activation_function");
   // The second layer's last axis has to be these very channels, with no groups or multiplier.
   return (fused == "NONE" || fused == "RELU") && second.weights.shape().back() == first->channels()
@@ -30,10 +34,8 @@ static std::vector<float> peaksAlong(const Constant &weights, int64_t axis) {
   const Tensor rows = channelsFirst(weights, axis);
   std::vector<float> peaks(weights.shape()[axis]);
   const size_t length = rows.size() / peaks.size();
-  for (auto [index, peak] : llvm::enumerate(peaks)) {
-    const Range range = Range::of(rows.values<float>().slice(index * length, length));
-    peak = std::max(-range.low, range.high);
-  }
+  for (auto [index, peak] : llvm::enumerate(peaks))
+    peak = Range::of(rows.values<float>().slice(index * length, length)).peak();
   return peaks;
 }
 

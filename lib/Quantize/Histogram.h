@@ -16,6 +16,8 @@ struct Range {
   static Range all() { return {-INFINITY, INFINITY}; }
   static Range of(ArrayRef<float> values);
   bool empty() const { return low > high; }
+  /// The largest magnitude.
+  float peak() const { return std::max(-low, high); }
   void include(Range other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
   float clamp(float value) const { return std::min(std::max(value, low), high); }
 };

@@ -35,12 +35,25 @@ static bool rescales(Operation *op, DType storage) {
   return isa<SumOp, SquaredDifferenceOp, EluOp>(op) && storage == DType::I8;
 }
 
+/// Whether `value` can be an operand or a result of an op that is to compute in integers.
+static bool suitsPlan(Value value) {
+  if (isQuantized(value.getType()))
+    return false;
+  if (isFloat32(value)) // Calibration sees computed tensors alone.
+    return !isa<VariableOp, UndefinedOp, EncodedConstOp>(value.getDefiningOp());
+  return !isPresent(value) || isInteger(dtypeOf(value.getType()));
+}
+
 static std::optional<Role> roleOf(Operation *op, DType storage) {
   if (auto fused = op->getAttrOfType<StringAttr>("fused_activation_function");
       fused && (fused == "TANH" || fused == "SIGN_BIT"))
     return std::nullopt;
-  if (llvm::any_of(llvm::concat<Value>(op->getOperands(), op->getResults()),
-                   [](Value value) { return isQuantized(value.getType()); }))
+  if (op->getNumResults() == 0 ||
+      !llvm::all_of(llvm::concat<Value>(op->getOperands(), op->getResults()), suitsPlan))
+    return std::nullopt;
+  if (isa<ShapeOp, RankOp>(op) || (isa<ArgMaxOp, ArgMinOp>(op) && storage != DType::I16))
+    return Role::Reading;
+  if (!isFloat32(op->getResult(0)) || (isa<BatchMatMulOp>(op) && !isFloat32(op->getOperand(1))))
     return std::nullopt;
   if (weightedLayer(op))
     return Role::Weighted;
@@ -56,8 +69,6 @@ static std::optional<Role> roleOf(Operation *op, DType storage) {
           ReduceMinOp, ReverseV2Op>(op) ||
       (isa<SpaceToDepthOp, DepthToSpaceOp, TileOp>(op) && storage != DType::I16))
     return Role::Sharing;
-  if (isa<ShapeOp, RankOp>(op) || (isa<ArgMaxOp, ArgMinOp>(op) && storage != DType::I16))
-    return Role::Reading;
   return isa<FakeQuantOp>(op) ? std::optional(Role::Stating) : std::nullopt;
 }
 

@@ -51,6 +51,9 @@ FailureOr<Plan> makePlan(ModuleOp module, const QuantizeOptions &options);
 /// The type that the kernel of a Prescribed op gives.
 QuantType prescribedType(Operation *op, Type storage);
 
+/// The range of the results of a Prescribed or a Stating op.
+Range dictatedRange(Operation *op);
+
 /// Chooses a range for each float value, and one for all values that have to share a scale.
 class Ranges {
 public:
@@ -58,6 +61,8 @@ public:
 
   /// Fails if nothing says what the value's range is.
   FailureOr<QuantType> typeOf(Value value, Type storage);
+  /// From now on the value's scale is at least `scale`, unless it is dictated.
+  void coarsen(Value value, float scale);
   /// Gives the new value `copy` the range of `value`.
   void alias(Value copy, Value value) { numbers[copy] = groupOf(value); }
 
@@ -69,10 +74,14 @@ private:
     /// The op that dictates the range, if one does.
     Operation *dictator = nullptr;
     std::optional<Range> searched;
+    float leastScale = 0;
+    /// Whether it has a computed value that no sample has shown.
+    bool isUnseen = false;
   };
 
   size_t groupOf(Value value);
   void share(Operation *op);
+  Operation *statingOp(Value value) const;
   Range relevantTo(OpOperand &use) const;
   Range extremesOf(Value value) const;
 
@@ -80,6 +89,8 @@ private:
   const Statistics &statistics;
   bool search;
   DenseMap<Value, Range> relevant;
+  /// The `fake_quant` that is going to clamp a value, before anything else sees it.
+  DenseMap<Value, Operation *> stated;
   DenseMap<Value, size_t> numbers;
   /// A group that was merged into another has that as its parent.
   std::vector<size_t> parents;

@@ -61,32 +61,35 @@ static LogicalResult checkWeightsAreFinite(ModuleOp module) {
   const WalkResult walked = module.walk([](Operation *op) -> WalkResult {
     if (const std::optional<WeightedLayer> layer = weightedLayer(op))
       for (const Constant &constant : {layer->weights, layer->bias})
-        if (constant && llvm::count_if(constant.tensor().values<float>(),
-                                       [](float v) { return !std::isfinite(v); }))
+        if (constant && !isFinite(constant.tensor()))
           return op->emitError("the weights are not all finite");
     return WalkResult::advance();
   });
   return failure(walked.wasInterrupted());
 }
 
-/// Whether `constant` is worth storing in half precision, and fits it.
-static bool suitsHalves(const Constant &constant, int64_t fewest) {
-  constexpr float kLargestHalf = 65504;
-  const Range range = Range::of(constant.tensor().values<float>());
-  return constant.size() >= fewest && range.low >= -kLargestHalf && range.high <= kLargestHalf;
+/// Whether `constant` is worth storing in half precision, and fits it. A bias goes with its
+/// weights.
+static bool suitsHalves(const Constant &constant, bool isBias = false) {
+  // Below this size, the operator that expands a constant takes more room than is saved.
+  constexpr int64_t kFewestHalves = 128;
+  constexpr float kLargestHalf = 65504, kLeastNormalHalf = 0x1p-14F;
+  const float peak = Range::of(constant.tensor().values<float>()).peak();
+  return peak <= kLargestHalf &&
+         (isBias || (constant.size() >= kFewestHalves && (peak == 0 || peak >= kLeastNormalHalf)));
 }
 
 /// The small form of the constant that `use` of `layer`, if it is one, reads; or null.
 static Tensor shrink(OpOperand &use, const Constant &constant,
                      const std::optional<WeightedLayer> &layer, Scheme scheme) {
-  // Below these sizes, the operator that expands a constant takes more room than is saved.
-  constexpr int64_t kFewestHalves = 128, kFewestIntegers = 1024;
+  // Integers also need their scales, so they pay only from this size on.
+  constexpr int64_t kFewestIntegers = 1024;
   Operation *op = use.getOwner();
   if (scheme == Scheme::WeightsFloat16) {
     // XNNPACK needs the weights and the bias of a layer to be stored alike.
-    if (layer ? !suitsHalves(layer->weights, kFewestHalves) ||
-                    (layer->bias && !suitsHalves(layer->bias, 0))
-              : !suitsHalves(constant, kFewestHalves))
+    if (layer ? !suitsHalves(layer->weights) ||
+                    (layer->bias && !suitsHalves(layer->bias, /*isBias=*/true))
+              : !suitsHalves(constant))
       return {};
     Tensor halves = Tensor::allocate(
         constant.type().clone(constant.shape(), Float16Type::get(op->getContext())));

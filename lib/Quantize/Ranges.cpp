@@ -61,6 +61,24 @@ Range Ranges::relevantTo(OpOperand &use) const {
       .Default(Range::all());
 }
 
+/// The `fake_quant` that alone reads `value`, maybe through ops that commute with clamping; or
+/// null.
+Operation *Ranges::statingOp(Value value) const {
+  // Such a maker gives its operands, or its other results, the same range.
+  Operation *maker = value.getDefiningOp();
+  if (!value.hasOneUse() ||
+      (plan.steps.contains(maker) &&
+       (maker->getNumResults() > 1 || isa<AveragePool2DOp, ResizeBilinearOp>(maker))))
+    return nullptr;
+  Operation *user = *value.user_begin();
+  const auto step = plan.steps.find(user);
+  if (step == plan.steps.end())
+    return nullptr;
+  if (step->second.role == Role::Sharing)
+    return stated.lookup(user->getResult(0));
+  return step->second.role == Role::Stating ? user : nullptr;
+}
+
 size_t Ranges::groupOf(Value value) {
   const auto [found, isNew] = numbers.try_emplace(value, groups.size());
   if (isNew) {
@@ -73,15 +91,18 @@ size_t Ranges::groupOf(Value value) {
         step == plan.steps.end() ? std::nullopt : std::optional(step->second.role);
     if (role == Role::Prescribed || role == Role::Stating) {
       group.dictator = maker;
-    } else if (value.hasOneUse() && isa<FakeQuantOp>(*value.user_begin()) &&
-               plan.steps.contains(*value.user_begin())) {
-      group.dictator = *value.user_begin();
+    } else if (Operation *stating = stated.lookup(value)) {
+      group.dictator = stating;
     } else if (isa<ConstOp>(maker)) {
       group.required = extremesOf(value);
-    } else if (const auto seen = statistics.find(value);
-               seen != statistics.end() && role != Role::Sharing) {
-      group.histogram = seen->second.histogram;
-      // The highest values decide a ranking, so they are never clipped.
+    } else if (role != Role::Sharing) {
+      const auto seen = statistics.find(value);
+      group.isUnseen = seen == statistics.end();
+      if (!group.isUnseen)
+        group.histogram = seen->second.histogram;
+      // The extreme values decide a ranking, so they are never clipped.
+      if (llvm::any_of(value.getUsers(), llvm::IsaPred<ArgMinOp>))
+        group.required.include({group.histogram.extremes().low, 0});
       if (llvm::any_of(value.getUsers(), llvm::IsaPred<SoftmaxOp, LogSoftmaxOp, ArgMaxOp>))
         group.required.include({0, group.histogram.extremes().high});
     }
@@ -92,34 +113,52 @@ size_t Ranges::groupOf(Value value) {
   return group;
 }
 
-static Range dictatedRange(Operation *op) {
-  if (auto stated = dyn_cast<FakeQuantOp>(op))
-    return {stated.getMin(), stated.getMax()};
+Range loco::dictatedRange(Operation *op) {
+  if (auto stating = dyn_cast<FakeQuantOp>(op)) {
+    // It moves a range that lacks zero, and keeps its width.
+    const Range written{stating.getMin(), stating.getMax()};
+    return {written.low - written.clamp(0), written.high - written.clamp(0)};
+  }
   if (isa<LogSoftmaxOp>(op))
     return {-16, 0};
   return {isa<TanhOp, L2NormalizationOp>(op) ? -1.0F : 0.0F, 1};
 }
 
+/// The part of a constant operand's `range` that the Sharing `op` can pass on.
+static Range passedPart(Operation *op, Value operand, Range range) {
+  if (isa<MaximumOp>(op))
+    return {0, range.high};
+  if (isa<MinimumOp>(op))
+    return {range.low, 0};
+  // A pad's fill may be minus infinity, for "below all else".
+  constexpr float kHuge = 1e30F;
+  const bool isFill = isa<PadOp, PadV2Op>(op) && operand != op->getOperand(0);
+  return isFill && (range.low <= -kHuge || range.high >= kHuge) ? Range() : range;
+}
+
 /// Merges the groups of the op's operands and results. An operand whose range is dictated keeps it,
-/// and is requantized, unless it is the only one.
+/// and is requantized, unless it is the only one. A constant is rounded for each reader anew.
 void Ranges::share(Operation *op) {
   const auto inputs = llvm::filter_to_vector(op->getOperands(), isFloat32);
-  size_t target = groupOf(op->getResult(0));
+  const size_t target = groupOf(op->getResult(0));
+  Operation *stating = stated.lookup(op->getResult(0));
   for (const Value value :
        llvm::concat<const Value>(inputs, llvm::to_vector_of<Value>(op->getResults()))) {
+    if (value.getDefiningOp<ConstOp>()) {
+      groups[target].required.include(passedPart(op, value, extremesOf(value)));
+      continue;
+    }
     const size_t source = groupOf(value);
     Group &from = groups[source], &to = groups[target];
-    if (source == target)
+    // The other readers of an operand must not see it clamped.
+    if (source == target || (stating && from.dictator != stating))
       continue;
-    if (from.dictator && (inputs.size() > 1 || to.dictator)) {
+    if (!stating && from.dictator && inputs.size() > 1) {
       to.required.include(dictatedRange(from.dictator));
       continue;
     }
-    // A pad's fill may be minus infinity, for "below all else".
-    constexpr float kHuge = 1e30F;
-    if (!isa<PadV2Op>(op) || value == op->getOperand(0) ||
-        (from.required.low > -kHuge && from.required.high < kHuge))
-      to.required.include(from.required);
+    to.required.include(from.required);
+    to.isUnseen |= from.isUnseen;
     to.dictator = to.dictator ? to.dictator : from.dictator;
     to.relevant.include(from.relevant);
     to.histogram.merge(std::exchange(from.histogram, {}));
@@ -135,6 +174,7 @@ Ranges::Ranges(GraphOp graph, const Plan &plan, const Statistics &statistics, bo
       for (OpOperand &use : result.getUses())
         all.include(search ? relevantTo(use) : Range::all());
       relevant[result] = all.empty() ? Range::all() : all;
+      stated[result] = statingOp(result);
     }
   }
   for (Operation &op : *graph.getBody()) {
@@ -150,6 +190,12 @@ Ranges::Ranges(GraphOp graph, const Plan &plan, const Statistics &statistics, bo
   }
 }
 
+void Ranges::coarsen(Value value, float scale) {
+  Group &group = groups[groupOf(value)];
+  if (!group.dictator)
+    group.leastScale = std::max(group.leastScale, scale);
+}
+
 FailureOr<QuantType> Ranges::typeOf(Value value, Type storage) {
   Group &group = groups[groupOf(value)];
   if (group.dictator && !isa<FakeQuantOp>(group.dictator))
@@ -161,7 +207,7 @@ FailureOr<QuantType> Ranges::typeOf(Value value, Type storage) {
       group.searched = group.histogram.bestRange(group.relevant, UINT8_MAX);
     range.include(searches ? *group.searched : seen);
   }
-  if (range.empty() && statistics.empty())
+  if (group.isUnseen && !group.dictator)
     return emitError(value.getLoc(),
                      "no FakeQuant gives the range of this tensor, so calibration needs --data");
   if (!range.empty() && !group.dictator)
@@ -169,5 +215,5 @@ FailureOr<QuantType> Ranges::typeOf(Value value, Type storage) {
   if (!range.empty() && !std::isfinite(range.high - range.low))
     return emitError(value.getLoc(), "the tensor takes values that are not finite; keep the layers "
                                      "that write and read it float, with --keep-float");
-  return typeForRange(range, storage);
+  return typeForRange(range, storage, group.leastScale);
 }

@@ -1,5 +1,7 @@
 #include "loco/Quantize/Samples.h"
 
+#include "Weights.h"
+
 #include "loco/Formats/Npy/Npy.h"
 #include "loco/Support/Diagnostics.h"
 
@@ -32,6 +34,8 @@ FailureOr<int64_t> Samples::Source::open() {
   if (failed(array))
     return failure();
   stack = *array;
+  if (stack.dtype() == DType::String)
+    strings = stack.toStrings();
   if (stack.size() == 0 || stack.rank() == 0)
     return emitFileError(context, path)
            << "the array " << describe(stack.type()) << " has no samples";
@@ -47,14 +51,6 @@ FailureOr<int64_t> Samples::Source::open() {
            << "the array " << describe(stack.type()) << " does not hold samples of "
            << describe(type) << ", for input '" << input << "', along its first axis";
   return stack.dim(0) / rows;
-}
-
-static bool isFinite(const Tensor &tensor) {
-  if (tensor.dtype() != DType::F32)
-    return !isFloat(tensor.dtype()) ||
-           llvm::all_of(tensor.toDoubles(), [](double value) { return std::isfinite(value); });
-  return llvm::count_if(tensor.values<float>(),
-                        [](float value) { return !std::isfinite(value); }) == 0;
 }
 
 FailureOr<Tensor> Samples::Source::fit(const Tensor &sample, StringRef file) const {
@@ -78,9 +74,7 @@ FailureOr<Tensor> Samples::Source::read(int64_t index) const {
   const RankedTensorType each = stack.type().clone(sampleShape);
   if (stack.dtype() == DType::String) {
     const int64_t count = each.getNumElements();
-    return fit(Tensor::fromStrings(
-                   each, ArrayRef<StringRef>(stack.toStrings()).slice(index * count, count)),
-               path);
+    return fit(Tensor::fromStrings(each, ArrayRef(strings).slice(index * count, count)), path);
   }
   const int64_t bytes = byteSize(each).value_or(0);
   // The copy has the slack that kernels may read.

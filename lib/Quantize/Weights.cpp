@@ -1,6 +1,7 @@
 #include "Weights.h"
 
 #include "loco/Dialect/Circle/IR/CircleOps.h"
+#include "loco/Kernels/Layout.h"
 #include "loco/Kernels/Quantization.h"
 
 using namespace loco;
@@ -37,11 +38,7 @@ std::optional<WeightedLayer> loco::weightedLayer(Operation *op) {
 
 /// The same elements as a matrix whose rows and columns have changed places.
 static Tensor transposeMatrix(const Tensor &tensor, int64_t rows) {
-  const int64_t columns = tensor.size() / rows;
-  Tensor result = Tensor::allocate(tensor.type().clone({columns, rows}));
-  copyStrided(result.mutableData<char>(), tensor.data<char>(), bitWidth(tensor.dtype()) / 8,
-              {columns, rows}, {1, columns});
-  return result;
+  return kernels::transposed(tensor.reshaped({rows, tensor.size() / rows}), {1, 0});
 }
 
 Tensor loco::channelsFirst(const Constant &weights, int64_t channelAxis) {
@@ -58,20 +55,27 @@ static std::pair<int, int> limitsOf(DType storage) {
 /// Runtimes refuse scales whose products underflow.
 static constexpr float kLeastScale = 1e-9F;
 
-QuantType loco::typeForRange(Range range, Type storage) {
+QuantType loco::typeForRange(Range range, Type storage, float leastScale) {
   const auto [lowest, highest] = limitsOf(dtypeOf(storage));
   range.include({0, 0});
+  leastScale = std::max(leastScale, kLeastScale);
   if (dtypeOf(storage) == DType::I16)
-    return QuantType::get(
-        storage, std::max(std::max(-range.low, range.high) / highest, kLeastScale), int64_t{0});
+    return QuantType::get(storage, std::max(range.peak() / highest, leastScale), int64_t{0});
   const float scale =
-      std::max<float>((double{range.high} - range.low) / (highest - lowest), kLeastScale);
+      std::max<float>((double{range.high} - range.low) / (highest - lowest), leastScale);
   return QuantType::get(
       storage, scale,
       std::clamp<int64_t>(std::lround(lowest - (range.low / scale)), lowest, highest));
 }
 
 Tensor loco::asFloats(const Tensor &tensor) { return llvm::cantFail(kernels::dequantize(tensor)); }
+
+bool loco::isFinite(const Tensor &tensor) {
+  const auto isOdd = [](auto value) { return !std::isfinite(value); };
+  if (tensor.dtype() == DType::F32) // Counting has no early exit, and so runs in vectors.
+    return llvm::count_if(tensor.values<float>(), isOdd) == 0;
+  return !isFloat(tensor.dtype()) || llvm::none_of(tensor.toDoubles(), isOdd);
+}
 
 Tensor loco::roundTo(QuantType type, const Tensor &values) {
   Tensor rounded = Tensor::allocate(values.type().clone(values.shape(), type));
@@ -108,10 +112,8 @@ Tensor loco::quantizeWeights(const Constant &weights, int64_t channelAxis, DType
   const int highest = limitsOf(storage).second;
   if (storage == DType::U8) {
     const Tensor values = weights.tensor();
-    Range range = Range::of(values.values<float>());
-    for (const float least : leastScales)
-      range.include({0, least * highest});
-    return roundTo(typeForRange(range, stored), values);
+    const float least = leastScales.empty() ? 0 : *llvm::max_element(leastScales);
+    return roundTo(typeForRange(Range::of(values.values<float>()), stored, least), values);
   }
 
   const Tensor rows = channelsFirst(weights, channelAxis);
@@ -121,8 +123,7 @@ Tensor loco::quantizeWeights(const Constant &weights, int64_t channelAxis, DType
   std::vector<float> scales(channels);
   for (auto [channel, scale] : llvm::enumerate(scales)) {
     const ArrayRef<float> row = rows.values<float>().slice(channel * length, length);
-    const Range range = Range::of(row);
-    scale = std::max({-range.low / highest, range.high / highest, kLeastScale,
+    scale = std::max({Range::of(row).peak() / highest, kLeastScale,
                       leastScales.empty() ? 0 : leastScales[channel]});
     if (storage == DType::I4)
       scale = bestScale(row, scale, highest);

@@ -35,10 +35,13 @@ std::optional<WeightedLayer> weightedLayer(Operation *op);
 Tensor channelsFirst(const Constant &weights, int64_t channelAxis);
 
 /// The type that spreads `range`, and zero, over `storage`; symmetrically if that has 16 bits.
-QuantType typeForRange(Range range, Type storage);
+QuantType typeForRange(Range range, Type storage, float leastScale = 0);
 
 /// The numbers that a float tensor, or one that was quantized here, stands for.
 Tensor asFloats(const Tensor &tensor);
+
+/// False if a float is infinite or NaN.
+bool isFinite(const Tensor &tensor);
 
 /// `values` in a type with one scale.
 Tensor roundTo(QuantType type, const Tensor &values);

@@ -21,7 +21,7 @@ struct QuantizeOptions {
   bool searchRanges = true, correctBiases = true, equalize = true;
   /// Whether to measure each layer's noise, which runs all samples again.
   bool measure = false;
-  /// Is told how far a stage has come, on the calling thread.
+  /// Is told how far a stage has come, by one thread at a time.
   std::function<void(StringRef stage, int64_t done, int64_t total)> progress;
 };
 

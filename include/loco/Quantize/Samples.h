@@ -27,6 +27,8 @@ private:
     std::vector<std::string> files;
     Tensor stack;
     Shape sampleShape;
+    /// Those of `stack`, if it holds strings.
+    SmallVector<StringRef> strings;
 
     FailureOr<int64_t> open();
     FailureOr<Tensor> read(int64_t index) const;
