@@ -19,6 +19,7 @@ public:
 
 private:
   FailureOr<Value> find(StringRef name, StringRef flag);
+  bool isCalled(PushOp push, StringRef name) const;
   LogicalResult setOutputs(ArrayRef<std::string> names);
   FailureOr<PullOp> makeInput(const InputPort &port, StringRef flag);
   LogicalResult fix(const FixedPort &port);
@@ -27,11 +28,15 @@ private:
 
   GraphOp graph;
   OpBuilder builder;
+  ArrayRef<Signature> allSignatures;
   /// Those of the graph, with the pull or push that each of their ports was.
   SmallVector<Signature *> signatures;
   SmallVector<Operation *> oldPulls, oldPushes;
   /// Null for a name that several tensors have.
   llvm::StringMap<Value> byName;
+  /// The inputs that stand for inner tensors, which may have several names.
+  DenseMap<Value, Value> cuts;
+  llvm::SetVector<Operation *> fixed;
   SmallVector<ChangedInput> changes;
   bool isCut = false;
 };
@@ -39,7 +44,8 @@ private:
 } // namespace
 
 PortEditor::PortEditor(GraphOp graph, MutableArrayRef<Signature> all)
-    : graph(graph), builder(graph), oldPulls(llvm::to_vector_of<Operation *>(pullsOf(graph))),
+    : graph(graph), builder(graph), allSignatures(all),
+      oldPulls(llvm::to_vector_of<Operation *>(pullsOf(graph))),
       oldPushes(llvm::to_vector_of<Operation *>(pushesOf(graph))) {
   for (Operation &op : *graph.getBody())
     for (const Value value : op.getResults())
@@ -72,7 +78,16 @@ FailureOr<Value> PortEditor::find(StringRef name, StringRef flag) {
   if (!found->second || !isa<TensorType>(found->second.getType()))
     return emitModelError(graph.getContext())
            << flag << " '" << name << "' does not name one tensor";
-  return found->second;
+  return cuts.lookup_or(found->second, found->second);
+}
+
+/// Whether `name` is that of `push`, or one of its keys. A tensor may be several outputs.
+bool PortEditor::isCalled(PushOp push, StringRef name) const {
+  for (const Signature *signature : signatures)
+    for (const Signature::Port &port : signature->outputs)
+      if (port.key == name && oldPushes[port.index] == push)
+        return true;
+  return portName(push) == name;
 }
 
 LogicalResult PortEditor::setOutputs(ArrayRef<std::string> names) {
@@ -86,11 +101,12 @@ LogicalResult PortEditor::setOutputs(ArrayRef<std::string> names) {
     if (failed(value))
       return failure();
     // An output that stays keeps its name and its keys.
-    const auto old =
-        llvm::find_if(value->getUsers(), [&](Operation *user) { return unused.contains(user); });
-    PushOp push = old != value->getUsers().end()
-                      ? cast<PushOp>(*old)
-                      : PushOp::create(builder, namedLoc(graph.getContext(), name), *value, 0);
+    PushOp push;
+    for (Operation *user : value->getUsers())
+      if (unused.contains(user) && (!push || isCalled(cast<PushOp>(user), name)))
+        push = cast<PushOp>(user);
+    if (!push)
+      push = PushOp::create(builder, namedLoc(graph.getContext(), name), *value, 0);
     unused.remove(push);
     push.setIndex(index);
   }
@@ -117,7 +133,7 @@ FailureOr<PullOp> PortEditor::makeInput(const InputPort &port, StringRef flag) {
     builder.setInsertionPointToStart(graph.getBody());
     pull = PullOp::create(builder, namedLoc(graph.getContext(), port.name), type, nullptr, nullptr);
     value.replaceAllUsesWith(pull);
-    byName[port.name] = pull;
+    cuts[value] = pull;
   }
   if (type != before) {
     pull.getResult().setType(type);
@@ -133,6 +149,8 @@ LogicalResult PortEditor::fix(const FixedPort &port) {
   FailureOr<PullOp> pull = makeInput({port.name}, "--fix");
   if (failed(pull))
     return failure();
+  if (!fixed.insert(*pull))
+    return emitModelError(graph.getContext()) << "--fix '" << port.name << "' is given twice";
   const FailureOr<Constant> value = fixedValue(port, pull->getType());
   if (failed(value))
     return failure();
@@ -189,15 +207,12 @@ LogicalResult PortEditor::apply(const Ports &ports) {
     if (!listed.insert(*pull))
       return emitModelError(graph.getContext()) << "--input '" << port.name << "' is given twice";
   }
-  llvm::SetVector<Operation *> fixed;
-  for (const FixedPort &port : ports.fixed) {
+  for (const FixedPort &port : ports.fixed)
     if (failed(fix(port)))
       return failure();
-    fixed.insert(find(port.name, "--fix")->getDefiningOp());
-  }
   listed.set_subtract(fixed);
   if (isCut) {
-    dropUnneeded(graph, listed.getArrayRef());
+    dropUnneeded(graph, listed.getArrayRef(), allSignatures);
   } else {
     for (Operation *pull : fixed)
       pull->erase();

@@ -14,16 +14,36 @@ static Attribute resourceOf(Value handle) {
                                                           : nullptr;
 }
 
+/// The names of the graphs that change a variable or a table, however indirectly.
+static llvm::SetVector<StringAttr> writingGraphs(ModuleOp module) {
+  llvm::SetVector<StringAttr> writing;
+  DenseMap<StringAttr, SmallVector<StringAttr, 1>> callers;
+  for (GraphOp graph : module.getOps<GraphOp>()) {
+    for (Operation &op : *graph.getBody()) {
+      if (isa<AssignVariableOp, HashtableImportOp>(op))
+        writing.insert(graph.getSymNameAttr());
+      for (const FlatSymbolRefAttr callee : calleesOf(&op))
+        callers[callee.getAttr()].push_back(graph.getSymNameAttr());
+    }
+  }
+  for (size_t next = 0; next < writing.size(); ++next)
+    writing.insert_range(callers[writing[next]]);
+  return writing;
+}
+
 static llvm::SetVector<Operation *> neededOps(GraphOp graph, ArrayRef<Operation *> keptInputs) {
   llvm::SetVector<Operation *> needed(keptInputs.begin(), keptInputs.end());
-  // An op with no result is needed by those that use its resource; null stands for any resource.
+  const llvm::SetVector<StringAttr> writing = writingGraphs(cast<ModuleOp>(graph->getParentOp()));
+  const auto writes = [&](FlatSymbolRefAttr callee) { return writing.contains(callee.getAttr()); };
+  // An op that writes is needed by those that use its resource; null stands for any resource.
   DenseMap<Attribute, SmallVector<Operation *>> writers;
   SmallVector<Operation *> allWriters;
   for (Operation &op : *graph.getBody()) {
     if (isa<PushOp>(op)) {
       needed.insert(&op);
-    } else if (op.getNumResults() == 0) {
-      writers[op.getNumOperands() ? resourceOf(op.getOperand(0)) : nullptr].push_back(&op);
+    } else if (op.getNumResults() == 0 || llvm::any_of(calleesOf(&op), writes)) {
+      const bool namesResource = op.getNumOperands() > 0 && !op.hasTrait<CallsGraphs>();
+      writers[namesResource ? resourceOf(op.getOperand(0)) : nullptr].push_back(&op);
       allWriters.push_back(&op);
     }
   }
@@ -58,14 +78,14 @@ static llvm::SetVector<Operation *> calledGraphs(ArrayRef<Operation *> roots,
   return called;
 }
 
-void loco::dropUnneeded(GraphOp graph, ArrayRef<Operation *> keptInputs) {
+void loco::dropUnneeded(GraphOp graph, ArrayRef<Operation *> keptInputs,
+                        ArrayRef<Signature> signatures) {
   auto module = cast<ModuleOp>(graph->getParentOp());
   const SymbolTable symbols(module);
   llvm::SetVector<Operation *> orphans = calledGraphs({graph}, symbols);
   orphans.remove(graph);
-  if (const auto signatures = signaturesOf(module); succeeded(signatures))
-    for (const Signature &signature : *signatures)
-      orphans.remove(symbols.lookup(signature.graph.getAttr()));
+  for (const Signature &signature : signatures)
+    orphans.remove(symbols.lookup(signature.graph.getAttr()));
 
   const llvm::SetVector<Operation *> needed = neededOps(graph, keptInputs);
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*graph.getBody())))

@@ -147,7 +147,8 @@ LogicalResult loco::reinferShapes(ModuleOp module, ArrayRef<ChangedInput> change
     return failure();
   for (auto [op, input, result] : freed) {
     const TensorType now = op.getInput().getType();
-    if (!now.hasRank() || now.getShape().drop_front() != input.getShape().drop_front())
+    if (!now.hasRank() || now.getRank() == 0 ||
+        now.getShape().drop_front() != input.getShape().drop_front())
       return op.emitError("the model reshapes ")
              << describe(input) << " to " << describe(result)
              << ", which does not say what to do with " << describe(now);

@@ -23,8 +23,8 @@ struct ChangedInput {
 LogicalResult reinferShapes(ModuleOp module, ArrayRef<ChangedInput> changes);
 
 /// Erases what the outputs of `graph` do not need, also where it has effects, and the subgraphs
-/// that only those ops called. The inputs in `keptInputs` stay even if nothing reads them.
-void dropUnneeded(GraphOp graph, ArrayRef<Operation *> keptInputs);
+/// that only those ops called. The inputs in `keptInputs` and the graphs of `signatures` stay.
+void dropUnneeded(GraphOp graph, ArrayRef<Operation *> keptInputs, ArrayRef<Signature> signatures);
 
 } // namespace loco
 
