@@ -26,7 +26,7 @@ static bool holdsReals(const Tensor &tensor) {
 }
 
 static void compareReals(ArrayRef<double> expected, ArrayRef<double> actual, double tolerance,
-                         double noise, Difference &difference) {
+                         Difference &difference) {
   for (const double value : expected)
     if (std::isfinite(value))
       difference.magnitude = std::max(difference.magnitude, std::abs(value));
@@ -36,7 +36,7 @@ static void compareReals(ArrayRef<double> expected, ArrayRef<double> actual, dou
       continue;
     const double error = std::isnan(a - b) ? INFINITY : std::abs(a - b);
     difference.largestError = std::max(difference.largestError, error);
-    difference.outliers += error > (tolerance * difference.magnitude) + noise;
+    difference.outliers += error > tolerance * difference.magnitude;
   }
 }
 
@@ -52,14 +52,15 @@ Difference Difference::between(const Tensor &expected, const Tensor &actual, dou
                                          [](auto both) { return get<0>(both) != get<1>(both); });
   };
   const auto a = realValues(expected), b = realValues(actual);
-  if (!a || !b) {
+  if (expected.dtype() == DType::String && actual.dtype() == DType::String) {
     countUnequal(expected.toStrings(), actual.toStrings());
+  } else if (!a || !b) {
+    if (expected.type() != actual.type() || expected.bytes() != actual.bytes())
+      difference.conflict = "the bytes of " + describe(expected.type()) + " differ";
   } else if (areReals || isComplex(expected.dtype())) {
-    // What is left when terms of about 1 cancel.
-    constexpr double kNoise = 1e-7;
-    compareReals(*a, *b, tolerance, tolerance > 0 ? kNoise : 0, difference);
+    compareReals(*a, *b, tolerance, difference);
   } else {
-    compareReals(*a, *b, 0, 0, difference);
+    compareReals(*a, *b, 0, difference);
     countUnequal(expected.toInts(), actual.toInts()); // A double does not hold 64 bits.
   }
   return difference;

@@ -9,6 +9,8 @@
 
 #include "llvm/ADT/SetVector.h"
 
+#include <cmath>
+
 using namespace loco;
 
 /// Positive floats suit roots and logarithms, and large ones reach the caps of activations. State
@@ -150,7 +152,14 @@ void Verifier::measureNoise() {
 
 /// In a graph that rounds or ranks floats, arithmetic in another order flips some results.
 static bool isNoise(const Difference &apart, const Difference &noise) {
-  return apart.conflict.empty() && apart.outliers <= kNoiseMargin * noise.outliers &&
+  // A nudge may also lead out of a function's domain, as with an exponent that is no longer whole.
+  if (!apart.conflict.empty() || !std::isfinite(noise.largestError))
+    return false;
+  // An output that is zero or unsteady may be what is left when terms of about 1 cancel.
+  constexpr double kResidue = 1e-7;
+  if (apart.largestError <= kResidue && (apart.magnitude == 0 || noise.outliers > 0))
+    return true;
+  return apart.outliers <= kNoiseMargin * noise.outliers &&
          apart.largestError <= kNoiseMargin * noise.largestError;
 }
 

@@ -106,6 +106,18 @@ TEST(Verify, BisectsToTheUnsoundRewrite) {
   for (const StringRef part :
        {"node 'magnitude': rewrite 'drop-every-abs'", "pass 'circle-optimize'", "output 'y'"})
     EXPECT_TRUE(StringRef(message).contains(part)) << message;
+
+  // Neither tiny outputs nor an exponent that a nudge turns into NaNs may excuse the rewrite.
+  for (const StringRef step : {"%k = loco.const dense<1.0e-9> : !t  %y = circle.mul",
+                               "%k = loco.const dense<3.0> : !t  %y = circle.pow"}) {
+    const std::string text = "!t = tensor<8xf32> loco.graph @main { %x = loco.pull 0 : !t "
+                             "%a = circle.abs %x : (!t) -> !t  %b = circle.sin %a : (!t) -> !t "
+                             "%c = circle.sub %b, %x : (!t, !t) -> !t " +
+                             step.str() + " %c, %k : (!t, !t) -> !t  loco.push 0 %y : !t }";
+    EXPECT_TRUE(failed(optimizeAndVerify(*parseSourceString<ModuleOp>(text, context.get()),
+                                         {.enabled = {"drop-every-abs"}})))
+        << step.str();
+  }
 }
 
 /// An op on images that changes their shape, or that computes with it.

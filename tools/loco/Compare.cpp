@@ -5,6 +5,7 @@
 #include "loco/Interpreter/Difference.h"
 #include "loco/Interpreter/Interpreter.h"
 #include "loco/Kernels/Quantization.h"
+#include "loco/Report/Inspection.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Names.h"
 
@@ -74,8 +75,11 @@ static SmallVector<size_t> pairUp(ArrayRef<std::string> names, ArrayRef<std::str
   return pairs;
 }
 
-/// The same real numbers for an input that codes them otherwise; else `input`.
-static Tensor recoded(const Tensor &input, Type element) {
+/// The real numbers that `given` stands for in the input `from`, as the input `to` codes them.
+static Tensor recoded(const Tensor &given, PullOp from, PullOp to) {
+  // A file holds stored numbers, without their scale.
+  const Type own = from.getType().getElementType(), element = to.getType().getElementType();
+  const Tensor input = isQuantized(own) ? given.withType(given.type().clone(own)) : given;
   const auto isReal = [](Type type) { return isQuantized(type) || isFloat(dtypeOf(type)); };
   if (element == input.type().getElementType() || !isReal(element) || !isReal(input.type()))
     return input;
@@ -125,9 +129,10 @@ FailureOr<Findings> Compare::compare(const Entry &a, const Entry &b,
     return failure();
 
   handler.setFile(second);
+  const SmallVector<PullOp> pulls = pullsOf(a.graph);
   SmallVector<Tensor> given;
   for (auto [index, pull] : llvm::zip_equal(pairUp(b.inputNames, a.inputNames), pullsOf(b.graph)))
-    given.push_back(recoded((*inputs)[index], pull.getType().getElementType()));
+    given.push_back(recoded((*inputs)[index], pulls[index], pull));
   Findings findings;
   const auto actual = runWatching(b, given, names, [&](auto &name, auto &tensor) {
     const Tensor other = std::exchange(inner[name], {});
@@ -152,14 +157,13 @@ static llvm::json::Value toJson(const Finding &finding) {
   const auto number = [&](double value) {
     return std::isfinite(value) && difference.conflict.empty() ? llvm::json::Value(value) : nullptr;
   };
-  return llvm::json::Object{
-      {"name", llvm::json::isUTF8(finding.name) ? finding.name : llvm::json::fixUTF8(finding.name)},
-      {"agrees", difference.isWithinTolerance()},
-      {"summary", difference.summary()},
-      {"values", difference.count},
-      {"differing_values", difference.outliers},
-      {"largest_error", number(difference.largestError)},
-      {"relative_error", number(difference.relativeError())}};
+  return llvm::json::Object{{"name", jsonText(finding.name)},
+                            {"agrees", difference.isWithinTolerance()},
+                            {"summary", difference.summary()},
+                            {"values", difference.count},
+                            {"differing_values", difference.outliers},
+                            {"largest_error", number(difference.largestError)},
+                            {"relative_error", number(difference.relativeError())}};
 }
 
 static void printJson(const Findings &findings) {

@@ -81,7 +81,9 @@ static std::string firstValues(const Tensor &tensor) {
   };
   if (tensor.dtype() == DType::String)
     spell(tensor.toStrings(), [](auto &out, StringRef text) { out << '"' << text << '"'; });
-  else if (isInteger(tensor.dtype()) && tensor.dtype() != DType::U64)
+  else if (tensor.dtype() == DType::U64)
+    spell(tensor.values<uint64_t>(), [](auto &out, uint64_t number) { out << number; });
+  else if (isInteger(tensor.dtype()))
     spell(tensor.toInts(), [](auto &out, int64_t number) { out << number; });
   else if (const auto reals = realValues(tensor))
     spell(*reals, [](auto &out, double number) { out << llvm::format("%g", number); });
