@@ -8,7 +8,7 @@
 using namespace loco;
 using namespace loco::kernels;
 
-static Limits limitsOf(DType dtype) {
+Limits kernels::limitsOf(DType dtype) {
   const int bits = bitWidth(dtype);
   if (isUnsigned(dtype))
     return {0, static_cast<int32_t>(llvm::maxUIntN(bits))};

@@ -46,17 +46,11 @@ Tensor loco::channelsFirst(const Constant &weights, int64_t channelAxis) {
   return channelAxis == 0 ? values : transposeMatrix(values, values.size() / values.dim(-1));
 }
 
-/// The lowest and the highest number of an integer type of at most 16 bits.
-static std::pair<int, int> limitsOf(DType storage) {
-  const int levels = 1 << bitWidth(storage);
-  return isUnsigned(storage) ? std::pair(0, levels - 1) : std::pair(-levels / 2, (levels / 2) - 1);
-}
-
 /// Runtimes refuse scales whose products underflow.
 static constexpr float kLeastScale = 1e-9F;
 
 QuantType loco::typeForRange(Range range, Type storage, float leastScale) {
-  const auto [lowest, highest] = limitsOf(dtypeOf(storage));
+  const auto [lowest, highest] = kernels::limitsOf(dtypeOf(storage));
   range.include({0, 0});
   leastScale = std::max(leastScale, kLeastScale);
   if (dtypeOf(storage) == DType::I16)
@@ -109,7 +103,7 @@ Tensor loco::quantizeWeights(const Constant &weights, int64_t channelAxis, DType
                              ArrayRef<float> leastScales) {
   MLIRContext *context = weights.type().getContext();
   const Type stored = elementType(context, storage);
-  const int highest = limitsOf(storage).second;
+  const int highest = kernels::limitsOf(storage).highest;
   if (storage == DType::U8) {
     const Tensor values = weights.tensor();
     const float least = leastScales.empty() ? 0 : *llvm::max_element(leastScales);

@@ -12,6 +12,9 @@ struct Limits {
   int32_t clamp(int64_t value) const { return std::clamp<int64_t>(value, lowest, highest); }
 };
 
+/// Only for an integer type whose numbers fit i32.
+Limits limitsOf(DType dtype);
+
 /// The real numbers that a tensor with one scale can hold.
 struct Grid {
   /// Only for a type that `checkGrids` accepts.
