@@ -87,7 +87,18 @@ static Term filledLike(Term x, double value) {
   return x.shape().apply<circle::FillOp>(x.number(value));
 }
 
+/// The kernel divides floats in f64, where 1 / 0.1F is just below 10.
+static Term floorDivide(Term x, Term y) {
+  return isFloat(x.dtype()) ? (x / y).floor() : x.apply<circle::FloorDivOp>(y);
+}
+
 static Term truncatedMod(Term x, Term y) {
+  // The lowest integer has no magnitude, but this way loses no digits of integers.
+  if (isInteger(x.dtype())) {
+    const Term floored = x.apply<circle::FloorModOp>(y), sign = x.apply<circle::SignOp>();
+    const Term isOpposed = sign * floored.apply<circle::SignOp>() < 0;
+    return select(isOpposed, floored - y, floored);
+  }
   const Term magnitude = x.abs();
   const Term rest = magnitude.apply<circle::FloorModOp>(y.abs());
   return x.apply<circle::SignOp>() * rest;
@@ -154,7 +165,6 @@ static void addRenamings(Lowerings &all) {
   rename<circle::SubOp, tf::SubOp>(all);
   rename<circle::MulOp, tf::MulOp>(all);
   rename<circle::DivOp, tf::DivOp, tf::RealDivOp>(all);
-  rename<circle::FloorDivOp, tf::FloorDivOp>(all);
   rename<circle::FloorModOp, tf::FloorModOp>(all);
   rename<circle::MaximumOp, tf::MaximumOp>(all);
   rename<circle::MinimumOp, tf::MinimumOp>(all);
@@ -202,6 +212,7 @@ static void addUnaryFormulas(Lowerings &all) {
 
 static void addBinaryFormulas(Lowerings &all) {
   binary<tf::Atan2Op>(all, atan2);
+  binary<tf::FloorDivOp>(all, floorDivide);
   binary<tf::ModOp>(all, truncatedMod);
   binary<tf::DivNoNanOp>(all, [](Term x, Term y) { return zeroWith(y, x / y); });
   binary<tf::MulNoNanOp>(all, [](Term x, Term y) { return zeroWith(y, x * y); });

@@ -48,12 +48,6 @@ static PlainSlice plainSliceOf(tf::StridedSliceOp op, int64_t rank, int64_t coun
   return slice;
 }
 
-static Term boundsAsInts(Term bounds) {
-  if (bounds.dtype() != DType::I64 || bounds.knownInts())
-    return bounds.asInts();
-  return clamp(bounds, -INT32_MAX, INT32_MAX).asInts();
-}
-
 /// The `entries` of `vector`, in which `rest` follows the last element.
 static Term pick(Term vector, ArrayRef<int64_t> entries, int64_t rest) {
   if (std::optional<Ints> known = vector.knownInts()) {
@@ -67,8 +61,8 @@ static Term pick(Term vector, ArrayRef<int64_t> entries, int64_t rest) {
 }
 
 static Term lowerStridedSlice(tf::StridedSliceOp op, Term x, Term begins, Term ends, Term steps) {
-  begins = boundsAsInts(begins);
-  ends = boundsAsInts(ends);
+  begins = begins.asClampedInts();
+  ends = ends.asClampedInts();
   steps = steps.asInts();
   const int64_t count = steps.dim(0);
   if (!x.hasRank() || !isKnown(count) || begins.dim(0) != count || ends.dim(0) != count)
@@ -152,7 +146,7 @@ void lowering::addIndexingLowerings(Lowerings &all) {
   });
   define<4, tf::StridedSliceOp>(all, lowerStridedSlice);
   define<3, tf::XlaDynamicUpdateSliceOp>(all, [](Operation *, Term x, Term update, Term begins) {
-    return x.apply<circle::DynamicUpdateSliceOp>(update, boundsAsInts(begins));
+    return x.apply<circle::DynamicUpdateSliceOp>(update, begins.asClampedInts());
   });
   define<2, tf::ReverseSequenceOp>(all, lowerReverseSequence);
   define<3, tf::GatherV2Op>(all, lowerGather);
@@ -171,6 +165,9 @@ void lowering::addIndexingLowerings(Lowerings &all) {
   define<3, tf::TensorScatterUpdateOp>(all, lowerScatterUpdate);
   define<4, tf::SparseToDenseOp>(
       all, [](Operation *, Term indices, Term dims, Term values, Term fallback) {
+        // The kernel takes a scalar value for no more than one index.
+        if (values.hasRank() && values.rank() == 0 && indices.hasRank() && indices.rank() != 0)
+          values = indices.vector(indices.size(0)).apply<circle::FillOp>(values);
         return indices.apply<circle::SparseToDenseOp>(dims.asInts(), values, fallback, false);
       });
   rename<circle::WhereOp, tf::WhereOp>(all);

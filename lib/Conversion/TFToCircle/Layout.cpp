@@ -19,14 +19,17 @@ static int64_t constantAxis(Term x, Term axis) {
   return known->front() < 0 && x.hasRank() ? known->front() + x.rank() : known->front();
 }
 
-static Value lowerPlaceholder(tf::PlaceholderOp op, GraphBuilder &builder) {
+/// `freeIndices` has the next index for the inputs of each graph that has had a placeholder.
+static Value lowerPlaceholder(tf::PlaceholderOp op, GraphBuilder &builder,
+                              DenseMap<Operation *, int64_t> &freeIndices) {
   auto graph = dyn_cast<GraphOp>(op->getParentOp());
   if (!graph)
     return builder.refuse("a placeholder must be in a loco.graph");
-  int64_t next = 0;
-  for (PullOp pull : graph.getOps<PullOp>())
-    next = std::max(next, pull.getIndex().value_or(-1) + 1);
-  return PullOp::create(builder, builder.getLoc(), op.getType(), next);
+  const auto [entry, isFirst] = freeIndices.try_emplace(graph, 0);
+  if (isFirst)
+    for (PullOp pull : graph.getOps<PullOp>())
+      entry->second = std::max(entry->second, pull.getIndex().value_or(-1) + 1);
+  return PullOp::create(builder, builder.getLoc(), op.getType(), entry->second++);
 }
 
 static Term lowerReshape(Operation *, Term x, Term dims) {
@@ -128,7 +131,8 @@ static Term lowerLinSpace(Operation *, Term start, Term stop, Term count) {
 }
 
 static Term lowerOneHot(tf::OneHotOp op, Term indices, Term depth, Term on, Term off) {
-  indices = indices.asIndices();
+  // The kernel takes i64, but looks only at the lower half.
+  indices = indices.asClampedInts();
   return indices.apply<circle::OneHotOp>(depth.asInts(), on, off,
                                          static_cast<int32_t>(op.getAxis()));
 }
@@ -212,7 +216,10 @@ void lowering::addLayoutLowerings(Lowerings &all) {
     return builder.constant(
         Constant(cast<RankedTensorType>(op.getValue().getType()), op.getValue()));
   });
-  all.add<tf::PlaceholderOp>(lowerPlaceholder);
+  all.add<tf::PlaceholderOp>([freeIndices = std::make_shared<DenseMap<Operation *, int64_t>>()](
+                                 tf::PlaceholderOp op, GraphBuilder &builder) {
+    return lowerPlaceholder(op, builder, *freeIndices);
+  });
   define<1, tf::ShapeOp>(all, [](tf::ShapeOp op, Term x) {
     return x.apply<circle::ShapeOp>(op.getType().getElementType());
   });

@@ -5,10 +5,30 @@
 using namespace loco;
 using namespace loco::lowering;
 
+/// The largest or the smallest of no numbers is the other end of their type. Kernels lack narrow
+/// types, so `extreme` is found in a wider one, whose end must not wrap around or overflow.
+static Term withinOwnType(Term x, bool isLargest, function_ref<Term(Term)> extreme) {
+  constexpr double kLargestHalf = 65504;
+  const bool isHalf = x.dtype() == DType::F16;
+  if (!isHalf && x.dtype() != DType::I8 && x.dtype() != DType::I16)
+    return extreme(x);
+  const double highest =
+      isHalf ? kLargestHalf : static_cast<double>(llvm::maxIntN(bitWidth(x.dtype())));
+  const double lowest = isHalf ? -highest : -highest - 1;
+  const Term wide = extreme(x.cast(isHalf ? DType::F32 : DType::I32));
+  return (isLargest ? maximum(wide, lowest) : minimum(wide, highest)).cast(x.element());
+}
+
 template <typename To, typename From>
 static void addReducer(Lowerings &lowerings) {
   define<2, From>(lowerings, [](From op, Term x, Term axes) {
-    return axes.dim(0) == 0 ? x : x.apply<To>(axes.asInts(), op.getKeepDims());
+    if (axes.dim(0) == 0)
+      return x;
+    auto reduce = [&](Term input) { return input.apply<To>(axes.asInts(), op.getKeepDims()); };
+    const bool mayBeEmpty = !x.type().hasStaticShape() || x.type().getNumElements() == 0;
+    return isa<tf::MaxOp, tf::MinOp>(op) && isInteger(x.dtype()) && mayBeEmpty
+               ? withinOwnType(x, isa<tf::MaxOp>(op), reduce)
+               : reduce(x);
   });
 }
 
@@ -44,9 +64,12 @@ static Term lowerSegmentSum(Operation *, Term x, Term ids) {
 }
 
 template <typename To>
-static Term lowerUnsorted(Operation *, Term x, Term ids, Term count) {
-  ids = ids.asInts();
-  return x.apply<To>(ids, count.asInts());
+static Term lowerUnsorted(Operation *op, Term x, Term ids, Term count) {
+  ids = ids.asClampedInts();
+  auto reduce = [&](Term input) { return input.apply<To>(ids, count.asInts()); };
+  return isa<tf::UnsortedSegmentMaxOp, tf::UnsortedSegmentMinOp>(op)
+             ? withinOwnType(x, isa<tf::UnsortedSegmentMaxOp>(op), reduce)
+             : reduce(x);
 }
 
 static Replacement lowerSuppression(Operation *op, Term boxes, Term scores, Term most, Term overlap,

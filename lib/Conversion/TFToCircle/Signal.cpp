@@ -53,8 +53,12 @@ static Parts multiply(Parts a, Parts b) {
 }
 
 static Parts divide(Parts a, Parts b) {
-  const Term square = b.real * b.real, norm = square + b.imaginary * b.imaginary;
-  return multiply(a, {b.real / norm, -b.imaginary / norm});
+  // The squares of the parts themselves might overflow or vanish.
+  const Term width = b.real.abs(), size = maximum(width, b.imaginary.abs());
+  const Parts unit{b.real / size, b.imaginary / size};
+  const Term square = unit.real * unit.real,
+             norm = (square + unit.imaginary * unit.imaginary) * size;
+  return multiply(a, {unit.real / norm, -unit.imaginary / norm});
 }
 
 static Parts exponential(Parts z, Parts) {

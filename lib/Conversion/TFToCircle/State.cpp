@@ -89,7 +89,9 @@ static Term lowerRandomInts(tf::RandomUniformIntOp op, Term dims, Term low, Term
   // A random float has no more values than this.
   constexpr int64_t kWidest = 1 << 23;
   const Term range = high - low;
-  if (range.knownInts() > Ints{kWidest})
+  // A range that is too wide for its type wraps around.
+  if (const std::optional<Ints> known = range.knownInts();
+      known && (known > Ints{kWidest} || (known < Ints{0} && low.knownInts() < high.knownInts())))
     return dims.refuse("the range of random integers can be at most " + Twine(kWidest));
   GraphBuilder &builder = dims.builder();
   const Term share = dims.with(builder.addTyped<circle::RandomUniformOp>(

@@ -57,6 +57,13 @@ Term Term::asInts() const {
   return cast(DType::I32);
 }
 
+Term Term::asClampedInts() const {
+  if (dtype() != DType::I64 || knownInts() ||
+      isa_and_present<circle::ArgMaxOp, circle::ArgMinOp>(held.getDefiningOp()))
+    return asInts();
+  return clamp(*this, -INT32_MAX, INT32_MAX).asInts();
+}
+
 Term Term::shape() const {
   return type().hasStaticShape() ? ints(type().getShape())
                                  : apply<circle::ShapeOp>(owner->getI32Type());

@@ -47,8 +47,10 @@ public:
   /// `cast`, but a constant is converted now even if it grows.
   Term widen(Type to) const;
   Term bitcast(Type to) const;
-  /// As the i32 that kernels take sizes and axes in. Bounds that do not fit are clamped.
+  /// As the i32 that kernels take sizes and axes in. Constants that do not fit are clamped.
   Term asInts() const;
+  /// The same where a number may well be out of range, so that computed ones are clamped too.
+  Term asClampedInts() const;
   /// As i32 or i64.
   Term asIndices() const { return dtype() == DType::I64 ? *this : cast(DType::I32); }
 

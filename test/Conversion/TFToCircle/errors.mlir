@@ -26,3 +26,13 @@ func.func @items_of_different_shapes(%a: tensor<1xf32>, %b: tensor<3xf32>, %i: t
   %y = tf.TensorListGather %both, %i : (tensor<*xf32>, tensor<i32>) -> tensor<*xf32>
   return %y : tensor<*xf32>
 }
+
+// -----
+
+func.func @range_that_wraps(%dims: tensor<1xi32>) -> tensor<*xi32> {
+  %low = loco.const dense<-2147483648> : tensor<i32>
+  %high = loco.const dense<2147483647> : tensor<i32>
+  // expected-error @+1 {{the range of random integers can be at most 8388608}}
+  %y = tf.RandomUniformInt %dims, %low, %high : (tensor<1xi32>, tensor<i32>, tensor<i32>) -> tensor<*xi32>
+  return %y : tensor<*xi32>
+}
