@@ -183,7 +183,7 @@ struct Descent {
 /// x * s + t is (x + t / s) * s, and that scale goes on through a ReLU if it is positive.
 bool Descent::passShift(const Affine &affine, Operation *op) {
   const std::optional<Affine> next = isa<AddOp>(op) ? Affine::of(op) : std::nullopt;
-  if (!next || affine.shifts())
+  if (!next || affine.shifts() || next->shift.largestMagnitude() > kLargestMovedShift)
     return false;
   std::optional<Channelwise> shift = next->shift.combine(affine.scale, std::divides());
   if (shift)
@@ -271,7 +271,8 @@ static bool mergeAffines(Operation *op, Rewriter &rewriter) {
   std::optional<Affine> chain = Affine::of(op);
   for (int length = 2; chain && length <= 3; ++length) {
     const std::optional<Affine> inner = soleAffine(chain->input);
-    if (!inner || inner->shift.largestMagnitude() > kLargestDistributedShift)
+    if (!inner || inner->shift.largestMagnitude() > kLargestDistributedShift ||
+        (inner->shifts() && chain->shift.largestMagnitude() > kLargestMovedShift))
       return false;
     chain = chain->after(*inner);
     if (chain && opsFor(*chain) < length)

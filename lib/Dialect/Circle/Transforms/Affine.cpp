@@ -115,6 +115,8 @@ std::optional<Linear> Linear::of(Operation *op) {
   auto dense = dyn_cast<FullyConnectedOp>(op);
   if (!isKnown(linear.channels) || linear.channels == 0 || !isPlainF32(op->getResult(0)) ||
       !isPlainF32(linear.input().get()) ||
+      // Only images are known to have the channels of an instance norm last.
+      (isa<InstanceNormOp>(op) && !hasRank(op->getResult(0), 4)) ||
       (dense && dense.getWeightsFormat() != WeightsFormat::Default))
     return std::nullopt;
   return linear;

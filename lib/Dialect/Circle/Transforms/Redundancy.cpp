@@ -145,8 +145,11 @@ static bool changesNothing(Operation *op) {
       .Case<CastOp, QuantizeOp, BitcastOp>([](auto) { return true; })
       .Case([&](ReshapeOp) { return keepsShape && isReshapeTarget(output); })
       .Case<SqueezeOp, BroadcastToOp>([&](auto) { return keepsShape && isStatic(output); })
-      .Case<ResizeBilinearOp, ResizeNearestNeighborOp>(
-          [&](auto) { return keepsShape && areKnown(dimsOf(output).drop_front()); })
+      .Case<ResizeBilinearOp, ResizeNearestNeighborOp>([&](auto resize) {
+        // With both options, each pixel is taken from its neighbour.
+        return keepsShape && areKnown(dimsOf(output).drop_front()) &&
+               !(resize.getAlignCorners() && resize.getHalfPixelCenters());
+      })
       .Case([](TransposeOp transpose) {
         const std::optional<Ints> permutation = permutationOf(transpose);
         return permutation && llvm::is_sorted(*permutation);

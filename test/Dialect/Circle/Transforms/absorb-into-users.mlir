@@ -77,4 +77,22 @@ loco.graph @main {
   %y5 = circle.fully_connected %m5, %c5b, %c5c
       : (tensor<2x2xf32>, tensor<2x2xf32>, none) -> tensor<2x2xf32>
   loco.push 5 %y5 : tensor<2x2xf32> as "y5"
+
+  // These shifts round to whole numbers, so the scale has to come before them.
+  // CHECK: = circle.mul %
+  // CHECK: = circle.add %
+  // CHECK: = circle.add %
+  // CHECK: = circle.fully_connected %
+  %x7 = loco.pull 5 : tensor<8x2xf32> as "x7"
+  %c7a = loco.const dense<10.0> : tensor<f32>
+  %s7 = circle.mul %x7, %c7a : (tensor<8x2xf32>, tensor<f32>) -> tensor<8x2xf32>
+  %c7b = loco.const dense<12582912.0> : tensor<f32>
+  %a7 = circle.add %s7, %c7b : (tensor<8x2xf32>, tensor<f32>) -> tensor<8x2xf32>
+  %c7c = loco.const dense<-12582912.0> : tensor<f32>
+  %b7 = circle.add %a7, %c7c : (tensor<8x2xf32>, tensor<f32>) -> tensor<8x2xf32>
+  %c7d = loco.const dense<[[1.0, -0.5], [0.25, 2.0]]> : tensor<2x2xf32>
+  %c7e = loco.none
+  %y7 = circle.fully_connected %b7, %c7d, %c7e
+      : (tensor<8x2xf32>, tensor<2x2xf32>, none) -> tensor<8x2xf32>
+  loco.push 6 %y7 : tensor<8x2xf32> as "y7"
 }

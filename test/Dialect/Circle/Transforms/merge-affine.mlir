@@ -37,4 +37,16 @@ loco.graph @main {
   %c3b = loco.const dense<[[1.25], [-0.25], [1.25]]> : tensor<3x1xf32>
   %y3 = circle.mul %a3, %c3b : (tensor<3x3xf32>, tensor<3x1xf32>) -> tensor<3x3xf32>
   loco.push 2 %y3 : tensor<3x3xf32> as "y3"
+
+  // The half would be lost in the large number.
+  // CHECK: = circle.add %
+  // CHECK: = circle.add %
+  // CHECK: = circle.sub %
+  %x4 = loco.pull 3 : tensor<2x8xf32> as "x4"
+  %c4a = loco.const dense<0.5> : tensor<f32>
+  %a4 = circle.add %x4, %c4a : (tensor<2x8xf32>, tensor<f32>) -> tensor<2x8xf32>
+  %c4b = loco.const dense<12582912.0> : tensor<f32>
+  %b4 = circle.add %a4, %c4b : (tensor<2x8xf32>, tensor<f32>) -> tensor<2x8xf32>
+  %y4 = circle.sub %b4, %c4b : (tensor<2x8xf32>, tensor<f32>) -> tensor<2x8xf32>
+  loco.push 3 %y4 : tensor<2x8xf32> as "y4"
 }

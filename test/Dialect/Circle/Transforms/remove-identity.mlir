@@ -77,4 +77,14 @@ loco.graph @main {
   %c5a = loco.const dense<[2, 3]> : tensor<2xi32>
   %y5 = circle.reshape %x5, %c5a : (tensor<2x3xf32>, tensor<2xi32>) -> tensor<2x3xf32>
   loco.push 4 %y5 : tensor<2x3xf32> as "y5"
+
+  // With both options the size stays, but the pixels move.
+  // CHECK: = circle.resize_nearest_neighbor %
+  %x6 = loco.pull 5 : tensor<1x3x3x1xf32> as "x6"
+  %c6a = loco.const dense<3> : tensor<2xi32>
+  %r6 = circle.resize_nearest_neighbor %x6, %c6a {align_corners = true, half_pixel_centers = true}
+      : (tensor<1x3x3x1xf32>, tensor<2xi32>) -> tensor<1x3x3x1xf32>
+  // CHECK: = circle.tanh %
+  %y6 = circle.tanh %r6 : (tensor<1x3x3x1xf32>) -> tensor<1x3x3x1xf32>
+  loco.push 5 %y6 : tensor<1x3x3x1xf32> as "y6"
 }
