@@ -19,6 +19,21 @@ static bool removeFakeQuant(FakeQuantOp op, Rewriter &rewriter) {
   return rewriter.bypass(op, op.getInput());
 }
 
+/// fake_quant(x) -> dequantize(quantize(x)), which XNNPACK takes. A tie may round the other way.
+static bool fakeQuantToQuantize(FakeQuantOp op, Rewriter &rewriter) {
+  constexpr float kSteps = UINT8_MAX;
+  const float scale = (op.getMax() - op.getMin()) / kSteps;
+  if (op.getNumBits() != 8 || op.getNarrowRange() || !isPlainArithmetic(op) ||
+      !std::isnormal(scale) || scale < 0)
+    return false;
+  return rewriter.replaceWith(op, [&] {
+    const int64_t zero = std::lround(std::clamp(-op.getMin() / scale, 0.0F, kSteps)) + INT8_MIN;
+    const Type grid = QuantType::get(elementType(op.getContext(), DType::I8), scale, zero);
+    return rewriter.make<DequantizeOp>(
+        rewriter.makeTyped<QuantizeOp>(UnrankedTensorType::get(grid), op.getInput()));
+  });
+}
+
 /// dequantize(quantize(x)) -> x
 static bool removeQuantizeDequantize(DequantizeOp op, Rewriter &rewriter) {
   auto quantize = op.getInput().getDefiningOp<QuantizeOp>();
@@ -172,6 +187,7 @@ void circle::addOptionalRewrites(RewriteList &list) {
   list.add<QuantizeOp>("merge-quantizes", mergeQuantizes, Phase::Prepare);
   list.add<GatherOp>("remove-gather-guard", removeGatherGuard, Phase::Prepare);
   list.add<DequantizeOp>("expand-weights", expandWeights, Phase::Prepare);
+  list.add<FakeQuantOp>("fake-quant-to-quantize", fakeQuantToQuantize, Phase::Finish);
   list.add<AddOp>("affine-to-depthwise", affineToDepthwise, Phase::Finish);
   list.add<SubOp>("sub-to-add", subToAdd, Phase::Finish);
   list.add<AddOp, SubOp, MulOp, DivOp>("expand-broadcast-constants", expandBroadcastConstant,
