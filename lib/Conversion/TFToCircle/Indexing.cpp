@@ -86,13 +86,9 @@ static Term lowerStridedSlice(tf::StridedSliceOp op, Term x, Term begins, Term e
 }
 
 static Term lowerGather(tf::GatherV2Op op, Term table, Term indices, Term axis) {
-  const std::optional<Ints> known = axis.knownInts();
-  if (!known || known->size() != 1)
-    return table.refuse("the axis must be a constant");
+  const int64_t along = table.constantAxis(axis);
   const int64_t batch =
       op.getBatchDims() < 0 ? op.getBatchDims() + indices.rank() : op.getBatchDims();
-  const int64_t along =
-      known->front() < 0 && table.hasRank() ? known->front() + table.rank() : known->front();
   return table.apply<circle::GatherOp>(indices.asIndices(), static_cast<int32_t>(along),
                                        static_cast<int32_t>(batch));
 }

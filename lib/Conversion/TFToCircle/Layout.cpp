@@ -9,16 +9,6 @@ static SmallVector<Term> termsOf(Term any, ValueRange values) {
   return llvm::map_to_vector(values, [&](Value value) { return any.with(value); });
 }
 
-/// The only element of `axis`, counted from the front of `x` if its rank is known.
-static int64_t constantAxis(Term x, Term axis) {
-  const std::optional<Ints> known = axis.knownInts();
-  if (!known || known->size() != 1) {
-    x.refuse("the axis must be a constant");
-    return 0;
-  }
-  return known->front() < 0 && x.hasRank() ? known->front() + x.rank() : known->front();
-}
-
 /// `freeIndices` has the next index for the inputs of each graph that has had a placeholder.
 static Value lowerPlaceholder(tf::PlaceholderOp op, GraphBuilder &builder,
                               DenseMap<Operation *, int64_t> &freeIndices) {
@@ -78,7 +68,7 @@ static Term lowerRoll(Operation *, Term x, Term shifts, Term axes) {
 }
 
 static Term lowerConcat(tf::ConcatV2Op op, Term first) {
-  const int64_t axis = constantAxis(first, first.with(op.getAxis()));
+  const int64_t axis = first.constantAxis(first.with(op.getAxis()));
   SmallVector<Term> parts = termsOf(first, op.getValues());
   llvm::erase_if(parts, [&](Term part) { return part.dim(axis) == 0; });
   return parts.empty() ? first : concat(parts, axis);

@@ -16,6 +16,15 @@ int64_t Term::dim(int64_t axis) const {
   return type().getDimSize(axis < 0 ? axis + rank() : axis);
 }
 
+int64_t Term::constantAxis(Term axis) const {
+  const std::optional<Ints> known = axis.knownInts();
+  if (!known || known->size() != 1) {
+    refuse("the axis must be a constant");
+    return 0;
+  }
+  return known->front() < 0 && hasRank() ? known->front() + rank() : known->front();
+}
+
 Term Term::number(double value) const {
   if (element().isIntOrFloat())
     return with(owner->filled(value, element()));

@@ -27,6 +27,8 @@ public:
   int64_t rank() const;
   /// `kUnknown` unless the rank and that dimension are known. A negative axis counts from the end.
   int64_t dim(int64_t axis) const;
+  /// The only element of `axis`, from the front if the rank is known. Refuses a computed one.
+  int64_t constantAxis(Term axis) const;
   std::optional<Ints> knownInts() const { return owner->knownIntsOf(held); }
 
   /// The op with this as its first operand.

@@ -52,7 +52,7 @@ std::optional<double> Deviation::epsilonIn(Value value, ArrayRef<int64_t> axes) 
   if (!squares)
     return std::nullopt;
   auto both = squares.getDefiningOp<SquaredDifferenceOp>();
-  const Value root = squareRootOf(squares);
+  const Value root = baseOfSquare(squares);
   const bool matches = both ? *this == Deviation{both.getLhs(), both.getRhs()} ||
                                   *this == Deviation{both.getRhs(), both.getLhs()}
                             : root && *this == of(root);
@@ -127,7 +127,7 @@ static bool recognizeL2Norm(MulOp op, Rewriter &rewriter) {
     constexpr double kFloor = 1e-12;
     const std::optional<WithNumber> sum = guardedRsqrt<MaximumOp>(rsqrt);
     const Value squares = sum ? reducedOver<SumOp>(sum->value, rankOf(value) - 1) : Value();
-    if (!squares || squareRootOf(squares) != value || !isClose(sum->number, kFloor) ||
+    if (!squares || baseOfSquare(squares) != value || !isClose(sum->number, kFloor) ||
         rankOf(value) > kMostBroadcastAxes)
       return false;
     return rewriter.replaceWith(op, [&] {

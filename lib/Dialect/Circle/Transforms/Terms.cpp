@@ -50,7 +50,7 @@ Product Product::of(MulOp op) {
   return product;
 }
 
-Value circle::squareRootOf(Value value) {
+Value circle::baseOfSquare(Value value) {
   Operation *op = value.getDefiningOp();
   if (!isa_and_present<SquareOp, MulOp, PowOp>(op) || !isPlainArithmetic(op))
     return nullptr;

@@ -35,7 +35,7 @@ struct Product {
 };
 
 /// What `value` is the square of, or null.
-Value squareRootOf(Value value);
+Value baseOfSquare(Value value);
 
 /// `input * factor`, or `input` if that is as good as 1.
 Value makeScaled(Rewriter &rewriter, Value input, double factor);
