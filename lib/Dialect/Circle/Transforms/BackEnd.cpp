@@ -112,9 +112,12 @@ static bool splitActivation(Operation *op, Rewriter &rewriter) {
 static bool copyOutput(PushOp push, Rewriter &rewriter) {
   const Value value = push.getInput();
   Operation *producer = value.getDefiningOp();
+  // A needless copy does no harm, and each output must not look at all the others.
+  const bool isOnlyOutput =
+      !value.hasNUsesOrMore(kReach) && llvm::all_of(value.getUsers(), llvm::IsaPred<PushOp>);
   if (push->getParentOp() != mainGraph(push->getParentOfType<ModuleOp>()) ||
-      producer->getNumOperands() == 0 || llvm::all_of(value.getUsers(), llvm::IsaPred<PushOp>) ||
-      !isRanked(value) || !haveOneElementType(value, value))
+      producer->getNumOperands() == 0 || isOnlyOutput || !isRanked(value) ||
+      !haveOneElementType(value, value))
     return false;
   return rewriter.apply(push, [&] {
     rewriter.detachName(push);

@@ -47,7 +47,10 @@ static bool hasPermutableOptions(Operation *op, ArrayRef<int64_t> permutation) {
 }
 
 bool circle::canPermute(Operation *op, ArrayRef<int64_t> permutation) {
-  if (!op || op->getNumOperands() == 0 || !hasPermutableOptions(op, permutation) ||
+  // Each neighbour of an op asks this, so the answer has to take bounded time.
+  constexpr unsigned kMostValues = 256;
+  if (!op || op->getNumOperands() == 0 || op->getNumOperands() > kMostValues ||
+      op->getNumResults() > kMostValues || !hasPermutableOptions(op, permutation) ||
       !llvm::all_of(op->getResults(), isTransposable))
     return false;
   const int64_t rank = std::ssize(permutation);

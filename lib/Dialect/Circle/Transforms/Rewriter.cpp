@@ -72,9 +72,17 @@ void Rewriter::runPhase(Block &body, Phase phase) {
 
 void Rewriter::drain() {
   const llvm::SaveAndRestore keepCurrent(current);
-  while (!stack.empty())
-    if (Operation *op = stack.pop_back_val(); queued.erase(op) && !failed())
+  // A visit may look at all operands, so an op with many waits until they have settled.
+  constexpr unsigned kManyOperands = 64;
+  SmallVector<Operation *> waiting;
+  while (!stack.empty() || !waiting.empty()) {
+    const bool mayWait = !stack.empty();
+    Operation *op = (mayWait ? stack : waiting).pop_back_val();
+    if (mayWait && queued.contains(op) && op->getNumOperands() > kManyOperands)
+      waiting.push_back(op);
+    else if (queued.erase(op) && !failed())
       visit(op);
+  }
 }
 
 void Rewriter::visit(Operation *op) {
