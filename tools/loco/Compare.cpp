@@ -79,7 +79,7 @@ static SmallVector<size_t> pairUp(ArrayRef<std::string> names, ArrayRef<std::str
 static Tensor recoded(const Tensor &given, PullOp from, PullOp to) {
   // A file holds stored numbers, without their scale.
   const Type own = from.getType().getElementType(), element = to.getType().getElementType();
-  const Tensor input = isQuantized(own) ? given.withType(given.type().clone(own)) : given;
+  Tensor input = isQuantized(own) ? given.withType(given.type().clone(own)) : given;
   const auto isReal = [](Type type) { return isQuantized(type) || isFloat(dtypeOf(type)); };
   if (element == input.type().getElementType() || !isReal(element) || !isReal(input.type()))
     return input;
