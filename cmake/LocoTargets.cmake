@@ -82,6 +82,9 @@ endfunction()
 # loco_executable(<name> ...), with the options of loco_library.
 function(loco_executable name)
   add_executable(${name})
+  if(LOCO_SANITIZE)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/cmake/SanitizerDefaults.cpp)
+  endif()
   loco_fill_target(${name} ${ARGN})
 endfunction()
 

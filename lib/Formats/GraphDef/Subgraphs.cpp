@@ -168,7 +168,8 @@ FailureOr<Values> graphdef::addWhile(Importer &importer, ValueRange initial, Gra
   addPushes(step->graph, step->results, inner);
   llvm::append_range(inputs, capture({test->graph, step->graph}, carried, inner));
   auto builder = OpBuilder::atBlockEnd(step->graph.getBody());
-  for (PullOp pull : llvm::drop_begin(pullsOf(step->graph), carried))
+  const SmallVector<PullOp> pulls = pullsOf(step->graph);
+  for (PullOp pull : llvm::drop_begin(pulls, carried))
     PushOp::create(builder, inner, pull, *pull.getIndex());
   return withHandles(tf::WhileOp::create(importer.builder, loc,
                                          llvm::map_to_vector(inputs, withoutShape), inputs,
