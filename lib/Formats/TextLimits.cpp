@@ -82,6 +82,10 @@ LogicalResult Scanner::reach(Expansion expansion) {
 
 LogicalResult Scanner::scanAlias() {
   const StringRef name = takeWord();
+  // In `%value#7` it picks a result, and MLIR makes room for all those before it.
+  StringRef digits = name.drop_front();
+  if (uint64_t result = 0; !digits.consumeInteger(10, result) && result >= limits::kResults)
+    return emitError() << "result " << result << " is past the limit of " << limits::kResults;
   if (open.empty() && rest.ltrim().starts_with("=")) {
     defined = &aliases[name];
     return success();
