@@ -5,6 +5,7 @@
 #include "loco/Interpreter/Inputs.h"
 #include "loco/Interpreter/Interpreter.h"
 #include "loco/Report/Inspection.h"
+#include "loco/Support/Diagnostics.h"
 
 using namespace loco;
 
@@ -29,6 +30,7 @@ static bool hasOnlySmallTensors(ModuleOp module) {
 static LogicalResult saveAndReload(ModuleOp module, StringRef path) {
   if (failed(saveModel(module, path, outputFormat(path).value_or(Format::Text))))
     return failure();
+  const ModelDiagnosticHandler handler(module.getContext(), path);
   if (!loadModel(module.getContext(), path))
     llvm::reportFatalInternalError("loco cannot read the " + path + " that it has written");
   return success();

@@ -1,5 +1,7 @@
 #include "Fuzz.h"
 
+#include "loco/Formats/GraphDef/GraphDef.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using namespace loco;
@@ -12,6 +14,26 @@ static SmallVector<StringRef> runsOf(StringRef text, function_ref<bool(char)> is
     text = text.drop_front(runs.back().size());
   }
   return runs;
+}
+
+/// The names of the ops of one dialect, as MLIR spells them or, for "", as a GraphDef does.
+static ArrayRef<StringRef> opsOf(StringRef dialect) {
+  static const std::unique_ptr<MLIRContext> context = makeContext();
+  static const llvm::StringMap<SmallVector<StringRef>> names = [] {
+    llvm::StringMap<SmallVector<StringRef>> all;
+    context->loadAllAvailableDialects();
+    static const auto imported = importedTensorFlowOps(context.get());
+    llvm::append_range(all[""], llvm::make_first_range(imported));
+    for (const RegisteredOperationName name : context->getRegisteredOperations())
+      all[name.getDialectNamespace()].push_back(name.getStringRef());
+    return all;
+  }();
+  const auto found = names.find(dialect);
+  return found == names.end() ? ArrayRef<StringRef>() : found->second;
+}
+
+static ArrayRef<StringRef> opsLike(StringRef word) {
+  return opsOf(word.contains('.') ? word.split('.').first : "");
 }
 
 void fuzz::mutateText(std::string &text, std::minstd_rand &random) {
@@ -29,7 +51,7 @@ void fuzz::mutateText(std::string &text, std::minstd_rand &random) {
     text.replace(old.data() - text.data(), old.size(), with);
   };
   const auto isWord = [](char c) { return llvm::isAlnum(c) || StringRef("_./%").contains(c); };
-  switch (random() % 8) {
+  switch (random() % 9) {
   case 0: {
     const auto lines = runsOf(text, [](char c) { return c != '\n'; });
     return replace(pick(lines), random() % 2 == 0 ? "" : pick(lines).str());
@@ -61,6 +83,12 @@ void fuzz::mutateText(std::string &text, std::minstd_rand &random) {
     const auto alike = llvm::filter_to_vector(
         words, [&](StringRef word) { return word.starts_with(old.take_front()); });
     return replace(old, pick(random() % 2 == 0 ? alike : words).str());
+  }
+  case 5: {
+    const StringRef old = pick(llvm::filter_to_vector(runsOf(text, isWord), [](StringRef word) {
+      return llvm::is_contained(opsLike(word), word);
+    }));
+    return replace(old, pick(opsLike(old)).str());
   }
   default:
     return replace(pick(runsOf(text, llvm::isDigit)), pick(kNumbers).str());

@@ -15,6 +15,11 @@ bool circle::isOperator(Operation *op) {
   return !isa<PullOp, PushOp, ConstOp, NoneOp, VariableOp, UndefinedOp, EncodedConstOp>(op);
 }
 
+bool circle::isEncoded(DictionaryAttr details) {
+  return details.contains("sparsity") || details.contains("compression") ||
+         details.contains("lookup_values");
+}
+
 int64_t circle::fingerprint(ModuleOp module) {
   SmallVector<uint64_t> words;
   DenseMap<Value, uint64_t> numbers;

@@ -43,6 +43,9 @@ constexpr size_t kPlanHeaderWords = 3;
 bool dependsOnGraph(StringRef name);
 } // namespace metadata
 
+/// Whether an entry of `circle.tensors` says that the data is sparse or compressed.
+bool isEncoded(DictionaryAttr details);
+
 /// A hash of what such entries depend on.
 int64_t fingerprint(ModuleOp module);
 

@@ -94,11 +94,10 @@ Operation *GraphReader::makeSource(TensorRecord &record) {
     return nullptr;
   const RankedTensorType type = record.type.clone(dims);
   record.retype(type);
-  const bool isEncoded =
-      record.sparsity || record.details.get("compression") || record.details.get("lookup_values");
-  if (!isEncoded && holdsPlainElements(type, data))
+  const bool isPlain = !record.sparsity && !isEncoded(record.details.getDictionary(file.context));
+  if (isPlain && holdsPlainElements(type, data))
     return ConstOp::create(builder, loc, type, file.constant(type, data));
-  if (!isEncoded && std::ssize(data) < byteSize(type).value_or(INT64_MAX)) {
+  if (isPlain && std::ssize(data) < byteSize(type).value_or(INT64_MAX)) {
     emitError(loc) << "the file is corrupt: " << data.size() << " bytes are not a "
                    << describe(type);
     return nullptr;

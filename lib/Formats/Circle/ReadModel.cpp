@@ -138,8 +138,9 @@ static FailureOr<SmallVector<GraphOp>> addGraphs(ModelFile &file, ModuleOp modul
       graph->setAttr(attrs::kDebugIndex, builder.getI32IntegerAttr(debug));
     if (file.flavor.isCircle() && file.slot<int8_t>(stored, Flavor::kDataFormatSlot, 0) != 0)
       graph->setAttr(attrs::kChannelsFirst, builder.getUnitAttr());
-    file.marksRanks |= llvm::any_of(tables(stored->tensors()),
-                                    [](const wire::Tensor *tensor) { return tensor->has_rank(); });
+    file.marksRanks |= llvm::any_of(tables(stored->tensors()), [](const void *tensor) {
+      return static_cast<const flatbuffers::Table *>(tensor)->CheckField(wire::Tensor::VT_HAS_RANK);
+    });
   }
   return graphs;
 }

@@ -98,6 +98,18 @@ static DictionaryAttr detailsOf(OpResult result) {
   return details.getDictionary(op->getContext());
 }
 
+/// Runtimes would read past the end of data that is short and has no encoding.
+static LogicalResult checkEncoding(EncodedConstOp op, DictionaryAttr details) {
+  const FailureOr<Constant> data = dataOf(op.getData(), op.getLoc());
+  if (failed(data) || isEncoded(details))
+    return data;
+  const int64_t size = ConstantStream(*data).byteCount();
+  if (size >= byteSize(op.getType()).value_or(INT64_MAX))
+    return success();
+  return op.emitOpError("has no encoding, and its ")
+         << size << " bytes are not a " << describe(op.getType());
+}
+
 LogicalResult GraphWriter::writeResults(Operation *op) {
   for (const OpResult result : op->getResults()) {
     if (isa<NoneOp>(op)) {
@@ -107,8 +119,11 @@ LogicalResult GraphWriter::writeResults(Operation *op) {
     const Constant data = Constant::of(result);
     if (auto constant = dyn_cast<ConstOp>(op); constant && !data)
       return dataOf(constant.getValue(), op->getLoc());
-    const FailureOr<int32_t> index = tensors.add(nameOf(result), cast<TensorType>(result.getType()),
-                                                 data, detailsOf(result), op->getLoc());
+    const auto type = cast<TensorType>(result.getType());
+    const DictionaryAttr details = detailsOf(result);
+    if (auto encoded = dyn_cast<EncodedConstOp>(op); encoded && failed(checkEncoding(encoded, details)))
+      return failure();
+    const FailureOr<int32_t> index = tensors.add(nameOf(result), type, data, details, op->getLoc());
     if (failed(index))
       return failure();
     indices[result] = *index;

@@ -71,6 +71,12 @@ Constant ModelWriter::compression() const {
 FailureOr<TableList<wire::Metadata>> ModelWriter::writeMetadata(bool isUnchanged) {
   auto list = module->getAttrOfType<ArrayAttr>(attrs::kMetadata);
   std::vector<Offset<wire::Metadata>> entries;
+  const auto addEntry = [&](StringRef name, const Constant &data) {
+    entries.push_back(wire::CreateMetadata(
+        model.out, model.out.CreateString(name.data(), name.size()), model.buffers.add(data)));
+  };
+  bool needsTables =
+      llvm::any_of(graphs, [](const WrittenGraph &each) { return !each.compressed.empty(); });
   for (const Attribute item : list ? list.getValue() : ArrayRef<Attribute>()) {
     auto entry = dyn_cast<DictionaryAttr>(item);
     auto name = entry ? entry.getAs<StringAttr>("name") : nullptr;
@@ -81,7 +87,7 @@ FailureOr<TableList<wire::Metadata>> ModelWriter::writeMetadata(bool isUnchanged
       return failure();
     const bool isVoid =
         name == metadata::kCompression
-            ? llvm::all_of(graphs, [](const WrittenGraph &each) { return each.compressed.empty(); })
+            ? !std::exchange(needsTables, false)
             : !isUnchanged && metadata::dependsOnGraph(name);
     if (isVoid) {
       module.emitWarning("the metadata '")
@@ -93,9 +99,10 @@ FailureOr<TableList<wire::Metadata>> ModelWriter::writeMetadata(bool isUnchanged
       data = memoryPlan(*data);
     else if (name == metadata::kCompression)
       data = compression();
-    entries.push_back(wire::CreateMetadata(
-        model.out, model.out.CreateString(name.data(), name.size()), model.buffers.add(*data)));
+    addEntry(name, *data);
   }
+  if (needsTables)
+    addEntry(metadata::kCompression, compression());
   return entries.empty() ? TableList<wire::Metadata>() : model.out.CreateVector(entries);
 }
 

@@ -1,5 +1,7 @@
 #include "Writer.h"
 
+#include "loco/Support/Diagnostics.h"
+
 using namespace loco;
 using namespace loco::circle;
 using flatbuffers::Offset;
@@ -100,9 +102,23 @@ static StoredShape storedShape(TensorType type, DictionaryAttr details) {
   return stored;
 }
 
+/// A mistyped key would leave out what it says.
+static LogicalResult checkKeys(DictionaryAttr details, Location loc) {
+  static constexpr StringRef kKeys[] = {
+      "arena_offset", "compression", "data", "element", "external_buffer", "is_variable", "lookup_bits",
+      "lookup_values", "name", "shape", "shape_of", "signature", "sparsity", "type", "variants"};
+  for (const NamedAttribute entry : details)
+    if (!llvm::is_contained(kKeys, entry.getName().getValue()))
+      return emitError(loc) << "a tensor has no detail '" << entry.getName().getValue() << "'"
+                            << suggestNames(entry.getName(), kKeys);
+  return success();
+}
+
 FailureOr<int32_t> TensorWriter::add(StringRef name, TensorType type, const Constant &data,
                                      DictionaryAttr details, Location loc) {
   const Flavor &flavor = model.flavor;
+  if (details && failed(checkKeys(details, loc)))
+    return failure();
   auto storedElement = details ? details.getAs<TypeAttr>("element") : nullptr;
   const std::optional<int8_t> element =
       flavor.elementCode(storedElement ? storedElement.getValue() : type);
@@ -148,7 +164,8 @@ FailureOr<int32_t> TensorWriter::add(StringRef name, TensorType type, const Cons
                              numberIn(details, "external_buffer", 0), 0);
   tensor.add_type(*element);
   tensor.add_is_variable(detail("is_variable") != nullptr);
-  tensor.add_has_rank(type.hasRank());
+  // Even where it is false, so that the reader can tell this file from an old one.
+  out.AddElement<uint8_t>(wire::Tensor::VT_HAS_RANK, type.hasRank());
   tables.push_back(tensor.Finish());
   return static_cast<int32_t>(tables.size() - 1);
 }
