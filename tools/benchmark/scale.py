@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import argparse
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import graphs
 import numpy as np
 import tensorflow as tf
+from tensorflow.core.protobuf import saved_model_pb2
 
-LOCO, OPT = graphs.BIN / "loco", graphs.BIN / "loco-opt"
+LOCO, OPT, TRANSLATE = (graphs.BIN / name for name in ("loco", "loco-opt", "loco-translate"))
 WIDTH = 8
 
 
@@ -57,33 +57,55 @@ def milliseconds(*command: object, repeats: int = 3) -> str:
     return f"{graphs.process_seconds(*command, repeats=repeats) * 1e3:.1f}"
 
 
-def time_commands(label: str, source: Path, scratch: Path, repeats: int) -> None:
-    flat, text, code = (scratch / f"m.{suffix}" for suffix in ("tflite", "mlir", "mlirbc"))
-    commands = [
-        (LOCO, "convert", source, "-o", flat),
-        (LOCO, "convert", flat, "-o", scratch / "m.circle"),
-        (LOCO, "convert", flat, "-O0", "-o", text),
-        (OPT, text, "--infer-shapes", "-o", code),
-        (LOCO, "convert", code, "-O0", "-o", scratch / "m.circle"),
-        (LOCO, "inspect", flat, "--json"),
-        (LOCO, "run", flat),
-    ]
-    graphs.print_row(label, *(milliseconds(*command, repeats=repeats) for command in commands))
+def save(graph: Graph, folder: Path) -> None:
+    """As a GraphDef in both forms, and as a SavedModel."""
+    folder.mkdir()
+    (folder / "m.pb").write_bytes(graph.proto.SerializeToString())
+    (folder / "m.pbtxt").write_text(str(graph.proto))
+    model = saved_model_pb2.SavedModel()
+    meta = model.meta_graphs.add(graph_def=graph.proto, meta_info_def={"tags": ["serve"]})
+    signature = meta.signature_def["serving_default"]
+    signature.inputs["x"].name = f"{graph.input}:0"
+    signature.outputs["y"].name = f"{graph.proto.node[-1].name}:0"
+    (folder / "saved_model.pb").write_bytes(model.SerializeToString())
 
 
-def time_graphs(scratch: Path) -> None:
-    graphs.print_header(
-        "Graph", "pb to tflite", "tflite to circle", "to text", "loco-opt", "mlirbc to circle",
-        "inspect", "run",
-    )  # fmt: skip
-    time_commands("example", graphs.BIN.parents[1] / "examples" / "edges.pbtxt", scratch, 25)
-    shapes: tuple[Callable[[Graph, int], None], ...] = (chain, fan, constants)
-    for shape in shapes:
-        for nodes in (10_000, 100_000):
-            graph = Graph()
-            shape(graph, nodes)
-            (scratch / "m.pb").write_bytes(graph.proto.SerializeToString())
-            time_commands(f"{shape.__name__}, {nodes:,}", scratch / "m.pb", scratch, 3)
+def commands(folder: Path) -> dict[str, tuple[object, ...]]:
+    """Each writes what a later one reads."""
+    flat, text, code, circle = (folder / f"m.{x}" for x in ("tflite", "mlir", "mlirbc", "circle"))
+    return {
+        "pbtxt to tflite": (LOCO, "convert", folder / "m.pbtxt", "-o", flat),
+        "SavedModel to tflite": (LOCO, "convert", folder, "-o", flat),
+        "pb to tflite": (LOCO, "convert", folder / "m.pb", "-o", flat),
+        "tflite to circle": (LOCO, "convert", flat, "-o", circle),
+        "tflite to text, -O0": (LOCO, "convert", flat, "-O0", "-o", text),
+        "loco-opt": (OPT, text, "--infer-shapes", "-o", code),
+        "mlirbc to circle, -O0": (LOCO, "convert", code, "-O0", "-o", circle),
+        "loco-translate": (TRANSLATE, "--export-circle", text, "-o", circle),
+        "inspect --json": (LOCO, "inspect", flat, "--json"),
+        "run": (LOCO, "run", flat),
+        "compare": (LOCO, "compare", flat, circle),
+        "quantize": (LOCO, "quantize", flat, "--data", folder / "x.npy", "-o", folder / "q.tflite"),
+    }
+
+
+def time_graphs(scratch: Path, rounds: int) -> None:
+    sizes = [(chain, 10)] + [(s, n) for s in (chain, fan, constants) for n in (10_000, 100_000)]
+    columns = []
+    for shape, nodes in sizes:
+        graph, folder = Graph(), scratch / f"{shape.__name__}{nodes}"
+        shape(graph, nodes)
+        save(graph, folder)
+        np.save(folder / "x.npy", np.random.default_rng(0).random((4, WIDTH), np.float32))
+        columns.append(commands(folder))
+    graphs.print_header("Command", *(f"{shape.__name__} {nodes:,}" for shape, nodes in sizes))
+    for name in columns[0]:
+        # The graphs take turns, so that a drift of the machine leaves their ratios alone.
+        times = [
+            [graphs.process_seconds(*column[name], repeats=1) for column in columns]
+            for _ in range(rounds)
+        ]
+        graphs.print_row(name, *(f"{time * 1e3:.1f}" for time in np.median(times, axis=0)))
 
 
 def write_layers(path: Path, count: int) -> None:
@@ -98,27 +120,43 @@ def write_layers(path: Path, count: int) -> None:
     path.write_text("\n".join([*lines, f"loco.push 0 %x{count} : {row}", "}"]))
 
 
-def time_files(scratch: Path, counts: list[int]) -> None:
-    graphs.print_header("File MiB", "cp", "tflite to circle", "loco-opt on mlirbc")
-    flat, code, out = scratch / "big.tflite", scratch / "big.mlirbc", scratch / "out.circle"
-    for count in counts:
-        write_layers(scratch / "big.mlir", count)
-        graphs.process_seconds(LOCO, "convert", scratch / "big.mlir", "-O0", "-o", flat, repeats=1)
-        cells = [milliseconds("cp", "--reflink=never", flat, out)]
-        cells.append(milliseconds(LOCO, "convert", flat, "-O0", "-o", out))
-        graphs.process_seconds(LOCO, "convert", flat, "-O0", "-o", code, repeats=1)
-        cells.append(milliseconds(OPT, code, "-o", scratch / "out.mlirbc"))
-        graphs.print_row(flat.stat().st_size >> 20, *cells)
+def time_files(scratch: Path, layers: int, with_all: bool) -> None:
+    """Text, inference and quantization need several times the file's size."""
+    flat, code, text = (scratch / f"big.{suffix}" for suffix in ("tflite", "mlirbc", "mlir"))
+    out, data = scratch / "out.circle", scratch / "x.npy"
+    write_layers(text, layers)
+    np.save(data, np.random.default_rng(0).random((4, 2560), np.float32))
+    graphs.process_seconds(LOCO, "convert", text, "-O0", "-o", flat, repeats=1)
+    graphs.process_seconds(LOCO, "convert", flat, "-O0", "-o", code, repeats=1)
+    timed: dict[str, tuple[object, ...]] = {
+        "cp": ("cp", "--reflink=never", flat, out),
+        "tflite to circle": (LOCO, "convert", flat, "-O0", "-o", out),
+        "loco-opt on mlirbc": (OPT, code, "-o", scratch / "out.mlirbc"),
+        "inspect": (LOCO, "inspect", flat),
+    }
+    if with_all:
+        timed |= {
+            "tflite to text": (LOCO, "convert", flat, "-O0", "-o", text),
+            "text to circle": (LOCO, "convert", text, "-O0", "-o", out),
+            "run": (LOCO, "run", flat),
+            "compare": (LOCO, "compare", flat, out),
+            "quantize": (LOCO, "quantize", flat, "--data", data, "-o", scratch / "q.tflite"),
+        }
+    print()
+    graphs.print_header("File MiB", *timed)
+    graphs.print_row(flat.stat().st_size >> 20, *(milliseconds(*each) for each in timed.values()))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--huge", action="store_true", help="also a file of 3 GB (needs 15 GB)")
+    parser.add_argument("--rounds", type=int, default=5, help="of each command on each graph")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        time_graphs(Path(folder))
-        print()
-        time_files(Path(folder), [4, 120] if arguments.huge else [4])
+        time_graphs(Path(folder), arguments.rounds)
+        time_files(Path(folder), 4, with_all=True)
+        if arguments.huge:
+            time_files(Path(folder), 120, with_all=False)
 
 
 if __name__ == "__main__":
