@@ -29,7 +29,7 @@ static PlainSlice plainSliceOf(tf::StridedSliceOp op, int64_t rank, int64_t coun
   auto addAxis = [&](int64_t entry) {
     const uint32_t bit = 1U << slice.entries.size();
     const bool isWhole = entry == count, shrinks = !isWhole && isSet(op.getShrinkAxisMask(), entry);
-    slice.beginMask |= isWhole || isSet(op.getBeginMask(), entry) ? bit : 0;
+    slice.beginMask |= isWhole || isSet(tf::beginMaskOf(op), entry) ? bit : 0;
     slice.endMask |= isWhole || (!shrinks && isSet(op.getEndMask(), entry)) ? bit : 0;
     slice.shrinkMask |= shrinks ? bit : 0;
     slice.entries.push_back(entry);
@@ -66,7 +66,7 @@ static Term lowerStridedSlice(tf::StridedSliceOp op, Term x, Term begins, Term e
   steps = steps.asInts();
   const int64_t count = steps.dim(0);
   if (!x.hasRank() || !isKnown(count) || begins.dim(0) != count || ends.dim(0) != count)
-    return x.apply<circle::StridedSliceOp>(begins, ends, steps, op.getBeginMask(), op.getEndMask(),
+    return x.apply<circle::StridedSliceOp>(begins, ends, steps, tf::beginMaskOf(op), op.getEndMask(),
                                            op.getEllipsisMask(), op.getNewAxisMask(),
                                            op.getShrinkAxisMask());
 

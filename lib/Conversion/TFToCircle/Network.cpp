@@ -20,14 +20,6 @@ static Term fromChannelsLast(Term x, tf::DataFormat format, int64_t rank) {
   return x.transpose(axes);
 }
 
-template <typename OpT>
-static shape::Window fullWindowOf(OpT op) {
-  shape::Window window = tf::windowOf(op);
-  window.dilations.resize(window.strides.size(), 1);
-  window.explicitPads.resize(2 * window.strides.size(), 0);
-  return window;
-}
-
 /// Puts `dilation - 1` zeros between the elements of `axis`.
 static Term dilate(Term filter, int64_t axis, int64_t dilation) {
   if (dilation == 1)
@@ -43,7 +35,7 @@ static Term dilate(Term filter, int64_t axis, int64_t dilation) {
 }
 
 static Term lowerTransposedConv(tf::Conv2DBackpropInputOp op, Term sizes, Term filter, Term x) {
-  const shape::Window window = fullWindowOf(op);
+  const shape::Window window = tf::fullWindowOf(op);
   const Shape order = channelsLast(op.getDataFormat(), 4);
   const int64_t channels = filter.dim(2);
   if (!isKnown(channels))
@@ -72,7 +64,7 @@ static Term lowerTransposedConv(tf::Conv2DBackpropInputOp op, Term sizes, Term f
 }
 
 static Term lowerConv3D(tf::Conv3DOp op, Term x, Term filter) {
-  const shape::Window window = fullWindowOf(op);
+  const shape::Window window = tf::fullWindowOf(op);
   x = x.transpose(channelsLast(op.getDataFormat(), 5));
   if (op.getPadding() == tf::PadMode::Explicit || (isKnown(x.dim(4)) && x.dim(4) != filter.dim(3)))
     return x.refuse("a three-dimensional convolution cannot have groups or explicit padding");
@@ -85,7 +77,7 @@ static Term lowerConv3D(tf::Conv3DOp op, Term x, Term filter) {
 static Term lowerTransposedConv3D(tf::Conv3DBackpropInputV2Op op, Term sizes, Term filter, Term x) {
   if (op.getPadding() == tf::PadMode::Explicit)
     return x.refuse("a three-dimensional convolution cannot have explicit padding");
-  const shape::Window window = fullWindowOf(op);
+  const shape::Window window = tf::fullWindowOf(op);
   const Shape order = channelsLast(op.getDataFormat(), 5);
   sizes = llvm::is_sorted(order) ? sizes.asInts() : sizes.asInts().gather(x.ints(order));
   x = x.transpose(order);

@@ -80,15 +80,6 @@ static LogicalResult convertCalls(ModuleOp module, const Lowerings &lowerings) {
   return failure(builder.failed());
 }
 
-/// TensorFlow ignores the begin mask of an axis that is shrunk. TFLite, which the shape rule
-/// follows, does not.
-static void dropIdleMasks(ModuleOp module) {
-  for (Block *body : bodiesOf(module))
-    for (tf::StridedSliceOp slice : body->getOps<tf::StridedSliceOp>())
-      if ((slice.getBeginMask() & slice.getShrinkAxisMask()) != 0)
-        slice.setBeginMask(slice.getBeginMask() & ~slice.getShrinkAxisMask());
-}
-
 namespace {
 /// What a model has that needs more than the sweep.
 struct Survey {
@@ -105,7 +96,6 @@ struct Survey {
 } // namespace
 
 LogicalResult loco::lowerTensorFlow(ModuleOp module, Lowerings lowerings) {
-  dropIdleMasks(module);
   const Survey survey(module);
   if ((survey.hasCalls || survey.hasLists) && failed(tf::inferControlFlow(module)))
     return failure();

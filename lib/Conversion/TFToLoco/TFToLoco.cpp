@@ -21,18 +21,10 @@ static StringRef layoutOf(tf::DataFormat format) {
   return tf::isChannelsFirst(format) ? "NCHW" : "NHWC";
 }
 
-template <typename OpT>
-static shape::Window fullWindowOf(OpT op) {
-  shape::Window window = tf::windowOf(op);
-  window.dilations.resize(2, 1);
-  window.explicitPads.resize(4, 0);
-  return window;
-}
-
 template <typename ConvOp, typename EncodeOp, typename OpT>
 static Value lowerConv(OpT op, StringRef filterLayout, GraphBuilder &builder) {
   const StringRef layout = layoutOf(op.getDataFormat());
-  const shape::Window window = fullWindowOf(op);
+  const shape::Window window = tf::fullWindowOf(op);
   const Value feature = builder.add<FeatureEncodeOp>(op.getInput(), layout);
   const Value filter = builder.add<EncodeOp>(op.getFilter(), filterLayout);
   return builder.add<FeatureDecodeOp>(builder.add<ConvOp>(feature, filter, window.explicitPads,
@@ -58,7 +50,7 @@ static Value lowerPool(OpT op, GraphBuilder &builder, Extra... extra) {
     return builder.refuse("pooling over more than two axes is not supported");
 
   const size_t height = layout.find('H'), width = layout.find('W');
-  const shape::Window window = fullWindowOf(op);
+  const shape::Window window = tf::fullWindowOf(op);
   if (layout != layoutOf(op.getDataFormat()) && window.explicitPads != Shape(4, 0))
     return builder.refuse("pooling over the batch or the channels excludes explicit padding");
   const Value feature = builder.add<FeatureEncodeOp>(op.getInput(), layout);
@@ -71,7 +63,7 @@ static Value lowerPool(OpT op, GraphBuilder &builder, Extra... extra) {
 
 static Value lowerTransposedConv(tf::Conv2DBackpropInputOp op, GraphBuilder &builder) {
   const TensorType input = op.getOutBackprop().getType(), filter = op.getFilter().getType();
-  shape::Window window = fullWindowOf(op);
+  shape::Window window = tf::fullWindowOf(op);
   const StringRef layout = layoutOf(op.getDataFormat());
   if (!input.hasStaticShape() || !filter.hasStaticShape() || !op.getType().hasStaticShape() ||
       window.dilations != Shape{1, 1} ||

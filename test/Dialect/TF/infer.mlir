@@ -32,3 +32,16 @@ func.func @signals(%audio: tensor<16000x1xf32>) {
   %1 = tf.RFFT %0, %length : (tensor<*xf32>, tensor<1xi32>) -> tensor<*x!loco.unknown>
   return
 }
+
+// TensorFlow ignores the begin mask of an axis that is shrunk, so this picks 5 and not 2.
+// CHECK-LABEL: func @shrunk_axis
+func.func @shrunk_axis(%x: tensor<2x5xf32>, %value: tensor<f32>) {
+  %one = tf.Const {value = dense<1> : tensor<1xi32>} : () -> tensor<1xi32>
+  %0 = tf.Shape %x : (tensor<2x5xf32>) -> tensor<2xi32>
+  %1 = tf.StridedSlice %0, %one, %one, %one {begin_mask = 1, shrink_axis_mask = 1}
+      : (tensor<2xi32>, tensor<1xi32>, tensor<1xi32>, tensor<1xi32>) -> tensor<*xi32>
+  %2 = tf.Reshape %1, %one : (tensor<*xi32>, tensor<1xi32>) -> tensor<*xi32>
+  // CHECK: tf.Fill {{.*}} -> tensor<5xf32>
+  %3 = tf.Fill %2, %value : (tensor<*xi32>, tensor<f32>) -> tensor<*xf32>
+  return
+}

@@ -47,6 +47,12 @@ LogicalResult BitcastOp::infer(Inference &inference, Adaptor op) {
   return shape::bitcastTo(inference, op.getX(), op.getType());
 }
 
+LogicalResult StridedSliceOp::infer(Inference &inference, Adaptor op) {
+  return shape::stridedSlice(inference, op.getInput(), op.getBegin(), op.getEnd(), op.getStrides(),
+                             beginMaskOf(op), op.getEndMask(), op.getEllipsisMask(),
+                             op.getNewAxisMask(), op.getShrinkAxisMask());
+}
+
 LogicalResult ComplexOp::infer(Inference &inference, Adaptor op) {
   const FailureOr<Type> part = shape::commonElement(inference, op.getOperands());
   if (failed(part))

@@ -10,9 +10,7 @@ def TF_SliceOp : TF_Op<"Slice", "A box of the input; a size of -1 takes the rest
   let arguments = (ins Loco_Tensor:$input, TF_Indices:$begin, TF_Indices:$size);
 }
 
-def TF_StridedSliceOp : TF_Op<"StridedSlice", "NumPy's basic indexing",
-    Rule<"stridedSlice", ["input", "begin", "end", "strides", "begin_mask", "end_mask",
-                          "ellipsis_mask", "new_axis_mask", "shrink_axis_mask"]>> {
+def TF_StridedSliceOp : TF_Op<"StridedSlice", "NumPy's basic indexing", OwnRule> {
   let arguments = (ins Loco_Tensor:$input, Loco_Integers:$begin, Loco_Integers:$end,
       Loco_Integers:$strides, Loco_Int64<0>:$begin_mask, Loco_Int64<0>:$end_mask,
       Loco_Int64<0>:$ellipsis_mask, Loco_Int64<0>:$new_axis_mask, Loco_Int64<0>:$shrink_axis_mask);

@@ -34,6 +34,21 @@ shape::Window windowOf(Op op) {
   return window;
 }
 
+/// The same, with the dilations and the pads that the op leaves out.
+template <typename Op>
+shape::Window fullWindowOf(Op op) {
+  shape::Window window = windowOf(op);
+  window.dilations.resize(window.strides.size(), 1);
+  window.explicitPads.resize(2 * window.strides.size(), 0);
+  return window;
+}
+
+/// The begin mask as TFLite needs it: TensorFlow ignores it on an axis that is shrunk.
+template <typename Op>
+int64_t beginMaskOf(Op op) {
+  return op.getBeginMask() & ~op.getShrinkAxisMask();
+}
+
 /// The axes in the attribute `squeeze_dims`, which may be null.
 Shape squeezedAxes(Attribute squeezeDims);
 
