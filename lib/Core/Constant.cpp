@@ -154,12 +154,16 @@ Tensor Constant::tensor() const {
 
   const std::optional<ArrayRef<char>> stored = storedBytes();
   const llvm::Align alignment(std::clamp(bitWidth(type) / 8, 1, 8));
-  if (stored && llvm::isAddrAligned(alignment, stored->data()))
+  // Kernels need a bool to be 0 or 1, which a file does not promise.
+  if (stored && type != DType::Bool && llvm::isAddrAligned(alignment, stored->data()))
     return {tensorType, *stored};
   Tensor result = Tensor::allocate(cast<RankedTensorType>(value.getType()));
   if (stored)
     llvm::copy(*stored, result.mutableData<char>());
   else
     ConstantStream(*this).readAll(result.mutableData<char>());
+  if (type == DType::Bool)
+    for (uint8_t &flag : result.mutableValues<uint8_t>())
+      flag = flag != 0;
   return result.withType(tensorType);
 }

@@ -51,17 +51,34 @@ static bool visitNative(DType dtype, Visitor visit) {
   // clang-format on
 }
 
+/// A cast that is defined for every value: a float stops at the ends of an integer type.
+template <typename To, typename From>
+static To convert(From value) {
+  if constexpr (std::is_integral_v<To> && !std::is_integral_v<From>) {
+    using Limits = std::numeric_limits<To>;
+    const auto wide = static_cast<double>(value);
+    if (std::isnan(wide))
+      return 0;
+    if (wide >= static_cast<double>(Limits::max()))
+      return Limits::max();
+    if (wide <= static_cast<double>(Limits::min()))
+      return Limits::min();
+  }
+  return static_cast<To>(value);
+}
+
 static const llvm::fltSemantics &semanticsOf(Type type) {
   return cast<FloatType>(storageType(type)).getFloatSemantics();
 }
 
 /// The bits of `value` as a bool, a packed integer, or a float that C++ has no type for.
-static uint64_t encodeNarrow(const Tensor &tensor, double value) {
+template <typename Number>
+static uint64_t encodeNarrow(const Tensor &tensor, Number value) {
   if (tensor.dtype() == DType::Bool)
     return value != 0;
   if (isInteger(tensor.dtype()))
-    return static_cast<int64_t>(value) & llvm::maskTrailingOnes<uint64_t>(bitWidth(tensor.dtype()));
-  APFloat number(value);
+    return convert<int64_t>(value) & llvm::maskTrailingOnes<uint64_t>(bitWidth(tensor.dtype()));
+  APFloat number(static_cast<double>(value));
   bool inexact = false;
   number.convert(semanticsOf(tensor.type()), APFloat::rmNearestTiesToEven, &inexact);
   return number.bitcastToAPInt().getZExtValue();
@@ -89,13 +106,13 @@ static Tensor fromNumbers(RankedTensorType type, ArrayRef<Number> values) {
   const size_t step = values.size() == 1 ? 0 : 1;
   if (visitNative(tensor.dtype(), [&]<typename T>(T) {
         for (auto [i, element] : llvm::enumerate(tensor.mutableValues<T>()))
-          element = static_cast<T>(values[i * step]);
+          element = convert<T>(values[i * step]);
       }))
     return tensor;
   const int bits = bitWidth(tensor.dtype());
   assert(bits > 0 && bits <= 16 && "not a real number type");
   for (int64_t i = 0; i < tensor.size(); ++i) {
-    const uint64_t raw = encodeNarrow(tensor, static_cast<double>(values[i * step]));
+    const uint64_t raw = encodeNarrow(tensor, values[i * step]);
     if (bits == 16)
       tensor.mutableData<uint16_t>()[i] = raw;
     else
@@ -110,12 +127,12 @@ static Vector toNumbers(const Tensor &tensor) {
   using Number = Vector::value_type;
   if (visitNative(tensor.dtype(), [&]<typename T>(T) {
         llvm::transform(tensor.values<T>(), numbers.begin(),
-                        [](T value) { return static_cast<Number>(value); });
+                        [](T value) { return convert<Number>(value); });
       }))
     return numbers;
   assert(bitWidth(tensor.dtype()) > 0 && !isComplex(tensor.dtype()) && "not a real number type");
   for (auto [i, number] : llvm::enumerate(numbers))
-    number = static_cast<Number>(decodeNarrow(tensor, static_cast<int64_t>(i)));
+    number = convert<Number>(decodeNarrow(tensor, static_cast<int64_t>(i)));
   return numbers;
 }
 

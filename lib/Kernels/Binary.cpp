@@ -26,7 +26,8 @@ static Error floatBinary(Binary kind, const Tensor &lhs, const Tensor &rhs, Tens
   case Binary::Div:
     return map([](T a, T b) { return a / b; });
   case Binary::FloorDiv:
-    return map([](T a, T b) { return std::floor(a / b); });
+    // In f64, as TFLite has it: 1 / 0.1f is just below 10.
+    return map([](T a, T b) { return static_cast<T>(std::floor(static_cast<double>(a) / b)); });
   case Binary::FloorMod:
     return map([](T a, T b) { return floorRemainder(std::fmod(a, b), b); });
   case Binary::Pow:

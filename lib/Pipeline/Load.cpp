@@ -33,7 +33,7 @@ std::optional<Format> loco::outputFormat(StringRef path) {
 }
 
 FailureOr<Format> loco::detectFormat(MLIRContext *context, StringRef path) {
-  if (llvm::sys::fs::is_directory(path) || llvm::sys::path::stem(path) == "saved_model")
+  if (llvm::sys::fs::is_directory(path) || llvm::is_contained({"saved_model.pb", "saved_model.pbtxt"}, llvm::sys::path::filename(path)))
     return Format::SavedModel;
   const FailureOr<MappedFile> file = mapFile(context, path);
   if (failed(file))

@@ -102,6 +102,10 @@ LogicalResult shape::resultFromDims(Inference &inference, Value dims, Type eleme
 }
 
 LogicalResult shape::declared(Inference &inference) {
-  return success(llvm::all_of(inference.declared(),
-                              [&](Type type) { return succeeded(inference.result(type)); }));
+  return success(llvm::all_of(inference.declared(), [&](Type type) {
+    // This form of `result` holds the shape against the limits.
+    auto ranked = dyn_cast<RankedTensorType>(type);
+    return succeeded(ranked ? inference.result(ranked.getShape(), ranked.getElementType())
+                            : inference.result(type));
+  }));
 }

@@ -43,6 +43,9 @@ public:
   /// The bytes of `tensor_content`, wherever they lie.
   StringRef contentOf(const proto::TensorProto &tensor) const;
 
+  /// The memory of the values that were filled in where the file's tensors list too few.
+  mutable int64_t repeatedBytes = 0;
+
 private:
   google::protobuf::Arena arena{arenaOptions()};
   MappedFile mapping;

@@ -53,15 +53,18 @@ std::optional<SmallVector<StringRef>> graphdef::splitStrings(StringRef bytes, in
   return strings;
 }
 
-static LogicalResult checkRepeats(RankedTensorType type, int64_t elementBytes, Location loc) {
-  if (type.getNumElements() <= limits::kRepeatedConstantBytes / elementBytes)
-    return success();
-  return emitError(loc) << "a constant of " << describe(type)
-                        << " that repeats its values is past the limit of "
-                        << (limits::kRepeatedConstantBytes >> 20) << " MiB";
+/// Counts the memory that the repeated values of one more constant of the file will take.
+static LogicalResult addRepeats(const ProtoFile &file, RankedTensorType type, int64_t count,
+                                int64_t elementBytes, Location loc) {
+  if (count > (limits::kRepeatedConstantBytes - file.repeatedBytes) / elementBytes)
+    return emitError(loc) << "a constant of " << describe(type)
+                          << " takes the file's repeated values past the limit of "
+                          << (limits::kRepeatedConstantBytes >> 20) << " MiB";
+  file.repeatedBytes += count * elementBytes;
+  return success();
 }
 
-static FailureOr<Constant> stringsOf(const proto::TensorProto &tensor, StringRef content,
+static FailureOr<Constant> stringsOf(const ProtoFile &file, const proto::TensorProto &tensor, StringRef content,
                                      RankedTensorType type, Location loc) {
   const int64_t count = type.getNumElements();
   std::optional<SmallVector<StringRef>> strings(std::in_place, tensor.string_val().begin(),
@@ -71,7 +74,7 @@ static FailureOr<Constant> stringsOf(const proto::TensorProto &tensor, StringRef
   if (!strings)
     return emitError(loc) << "the strings of the constant are cut short or corrupt";
   const StringRef last = strings->empty() ? "" : strings->back();
-  if (count > std::ssize(*strings) && failed(checkRepeats(type, std::ssize(last) + 32, loc)))
+  if (count > std::ssize(*strings) && failed(addRepeats(file, type, count - std::ssize(*strings), std::ssize(last) + 32, loc)))
     return failure();
   strings->resize(count, last);
   return Constant::from(Tensor::fromStrings(type, *strings));
@@ -117,15 +120,20 @@ static FailureOr<Constant> listedValuesOf(const ProtoFile &file, const proto::Te
   const int64_t listed = std::ssize(list) / listedBytes;
   if (listed >= count && bytes == listedBytes)
     return Constant::from(Tensor(type, list.take_front(count * bytes), file.shared_from_this()));
-  if (listed < count && failed(checkRepeats(type, bytes, loc)))
-    return failure();
   const bool isSplat = listed <= 1 && count > 1;
+  if (!isSplat && listed < count && failed(addRepeats(file, type, count - listed, bytes, loc)))
+    return failure();
   Tensor values = Tensor::zeros(isSplat ? type.clone(ArrayRef<int64_t>()) : type);
   // A narrow value is the low bytes of its entry.
   for (int64_t index = 0; listed > 0 && index < values.size(); ++index)
     std::memcpy(values.mutableData<char>() + index * bytes,
                 list.data() + std::min(index, listed - 1) * listedBytes, bytes);
-  return isSplat ? Constant::splat(type, values) : Constant::from(values);
+  if (!isSplat)
+    return Constant::from(values);
+  const Constant splat = Constant::splat(type, values);
+  if (failed(Constant::verify(type, splat.attr(), [&] { return emitError(loc); })))
+    return failure();
+  return splat;
 }
 
 FailureOr<Constant> graphdef::constantOf(const ProtoFile &file, const proto::TensorProto &tensor,
@@ -143,7 +151,7 @@ FailureOr<Constant> graphdef::constantOf(const ProtoFile &file, const proto::Ten
   const auto type = cast<RankedTensorType>(*declared);
   const StringRef content = file.contentOf(tensor);
   if (dtype == DType::String)
-    return stringsOf(tensor, content, type, loc);
+    return stringsOf(file, tensor, content, type, loc);
   if (content.empty())
     return listedValuesOf(file, tensor, type, loc);
   if (std::ssize(content) != byteSize(type))
@@ -170,6 +178,10 @@ static FailureOr<Attribute> tensorAttr(const ProtoFile &file, const proto::Tenso
                                        Location loc) {
   const FailureOr<Constant> constant = constantOf(file, tensor, loc);
   if (failed(constant))
+    return failure();
+  // An attribute lists every value, at up to 16 bytes and in several copies.
+  if (!constant->storedBytes() &&
+      failed(addRepeats(file, constant->type(), constant->type().getNumElements(), 64, loc)))
     return failure();
   Builder builder(loc.getContext());
   const Tensor values = constant->tensor();

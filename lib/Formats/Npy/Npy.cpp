@@ -130,6 +130,9 @@ FailureOr<Tensor> loco::readNpy(MLIRContext *context, StringRef path) {
   Tensor tensor = Tensor::allocate(type);
   arrange(*header, data, width, isComplex(tensor.dtype()) ? width / 2 : width,
           tensor.mutableData<char>());
+  if (tensor.dtype() == DType::Bool)
+    for (uint8_t &flag : tensor.mutableValues<uint8_t>())
+      flag = flag != 0;
   return tensor;
 }
 

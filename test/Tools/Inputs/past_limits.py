@@ -35,6 +35,13 @@ def function(op):
       ret {{ key: "r" value: "n:r:0" }} }} }}"""
 
 
+def constant(name, rows, values="float_val: 1 float_val: 2", op="Const"):
+    return f"""node {{ name: "{name}" op: "{op}"
+      attr {{ key: "dtype" value {{ type: DT_FLOAT }} }} attr {{ key: "value" value {{ tensor {{
+      dtype: DT_FLOAT tensor_shape {{ dim {{ size: {rows} }} dim {{ size: 100000 }} }}
+      {values} }} }} }} }}"""
+
+
 FILES = {
     "brackets.mlir": graph(attribute="[" * MANY),
     "comparisons.mlir": graph(attribute="[affine_set<(d0) : (d0 >= 0)>, " * MANY),
@@ -54,9 +61,11 @@ FILES = {
     "rank.pbtxt": placeholder("dim { size: 1 }" * MANY),
     "recursion.pbtxt": placeholder() + function("f"),
     "within.pbtxt": placeholder() + function("Relu"),
-    "constant.pbtxt": """node { name: "c" op: "Const" attr { key: "value" value { tensor {
-      dtype: DT_FLOAT tensor_shape { dim { size: 100000 } dim { size: 100000 } }
-      float_val: 1 float_val: 2 } } } }""",
+    "constant.pbtxt": constant("c", MANY),
+    "splat.pbtxt": constant("c", MANY, "float_val: 1"),
+    "constants.pbtxt": "".join(constant(f"c{i}", 1000) for i in range(50)),
+    "attribute.pbtxt": constant("c", 1000, "float_val: 1", "Mystery"),
+    "variable.mlir": f"%x = circle.variable : () -> tensor<{'1x' * 33}f32>",
 }
 for name, text in FILES.items():
     Path(name).write_text(text)

@@ -75,7 +75,7 @@ static bool bearsOutItsTypes(Operation *op) {
 /// Old files declare static shapes for tensors whose size depends on data. Leaves only the
 /// dimensions that follow from the inputs, and gives the written types of the values that lost
 /// some.
-static FailureOr<DenseMap<Value, Type>> keepTrustedShapes(ModuleOp module) {
+static FailureOr<DenseMap<Value, Type>> keepTrustedShapes(ModuleOp module, std::string &cause) {
   const SmallVector<Block *> bodies = bodiesOf(module);
   DenseMap<Value, Type> written;
   if (bodies.size() == 1 &&
@@ -93,8 +93,10 @@ static FailureOr<DenseMap<Value, Type>> keepTrustedShapes(ModuleOp module) {
         llvm::append_range(sources, op.getResults());
     }
   }
-  const ScopedDiagnosticHandler silence(module.getContext(),
-                                        [](Diagnostic &) { return success(); });
+  const ScopedDiagnosticHandler keepCause(module.getContext(), [&](Diagnostic &diagnostic) {
+    if (cause.empty())
+      cause = diagnostic.str();
+  });
   if (failed(inferShapes(module, sources)))
     return failure();
   for (auto [value, type] : before)
@@ -135,10 +137,11 @@ LogicalResult circle::optimize(ModuleOp module, Target target, const RewriteChoi
       choose(module.getContext(), target, choice);
   if (failed(rewrites))
     return failure();
-  FailureOr<DenseMap<Value, Type>> written = keepTrustedShapes(module);
+  std::string cause;
+  FailureOr<DenseMap<Value, Type>> written = keepTrustedShapes(module, cause);
   if (failed(written)) {
     mlir::emitWarning(UnknownLoc::get(module.getContext()),
-                      "the model is not optimised, because its shapes contradict one another");
+                      "the model is not optimised, because its shapes cannot be inferred: " + cause);
     return success();
   }
   for (Block *body : bodiesOf(module)) {
