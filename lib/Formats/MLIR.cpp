@@ -1,5 +1,6 @@
 #include "loco/Formats/MLIR.h"
 
+#include "Bytecode.h"
 #include "TextLimits.h"
 
 #include "loco/Core/Constant.h"
@@ -7,7 +8,6 @@
 #include "loco/Support/Files.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/Bytecode/BytecodeWriter.h"
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -31,15 +31,19 @@ private:
 FailureOr<std::unique_ptr<llvm::MemoryBuffer>> loco::openMLIR(MLIRContext *context,
                                                               StringRef path) {
   FailureOr<MappedFile> file = mapFile(context, path);
-  if (succeeded(file) && !isBytecode(**file)) {
+  if (failed(file))
+    return failure();
+  if (isBytecode(**file)) {
+    if (isDamagedBytecode((*file)->getBuffer()))
+      return emitFileError(context, path)
+             << "the file is cut short or corrupt: it does not match its checksum";
+  } else {
     file = decodeText(context, **file);
-    if (succeeded(file) && failed(checkTextLimits((*file)->getBuffer(), [&](unsigned line) {
+    if (failed(file) || failed(checkTextLimits((*file)->getBuffer(), [&](unsigned line) {
           return emitFileError(context, path, line);
         })))
       return failure();
   }
-  if (failed(file))
-    return failure();
   return {std::make_unique<SharedBuffer>(std::move(*file))};
 }
 
@@ -53,7 +57,7 @@ OwningOpRef<ModuleOp> loco::readMLIR(MLIRContext *context, StringRef path) {
   return parseSourceFile<ModuleOp>(source, context);
 }
 
-LogicalResult loco::writeMLIR(ModuleOp module, raw_ostream &out, bool asBytecode) {
+LogicalResult loco::writeMLIR(ModuleOp module, llvm::raw_pwrite_stream &out, bool asBytecode) {
   DenseMap<Attribute, TypedAttr> computed;
   module.walk([&](ConstOp op) {
     const Constant constant = Constant::of(op);
@@ -65,7 +69,7 @@ LogicalResult loco::writeMLIR(ModuleOp module, raw_ostream &out, bool asBytecode
     op.setValueAttr(plain);
   });
   if (asBytecode)
-    return writeBytecodeToFile(module, out);
+    return writeBytecodeWithChecksum(module, out);
   module->print(out, OpPrintingFlags().assumeVerified());
   out << "\n";
   return success();

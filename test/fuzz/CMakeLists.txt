@@ -1,5 +1,4 @@
 loco_executable(loco-fuzz LINK LocoPipeline)
-target_include_directories(loco-fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib/Formats/SavedModel)
 if(LOCO_FUZZ)
   target_compile_definitions(loco-fuzz PRIVATE LOCO_FUZZ)
   target_link_options(loco-fuzz PRIVATE -fsanitize=fuzzer)

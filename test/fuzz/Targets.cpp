@@ -1,7 +1,7 @@
-#include "Checksum.h"
 #include "Fuzz.h"
 
 #include "loco/Formats/Npy/Npy.h"
+#include "loco/Support/Checksum.h"
 #include "loco/Support/Diagnostics.h"
 
 #include "llvm/Support/DataExtractor.h"
@@ -39,9 +39,8 @@ static std::string withChecksums(std::string index) {
     const uint64_t size = places[block + 1];
     const StringRef rest = StringRef(index).substr(places[block]);
     if (size < rest.size() && rest.size() - size >= kTrailer)
-      llvm::support::endian::write32le(
-          &index[places[block] + size + 1],
-          savedmodel::masked(savedmodel::crc32c(rest.take_front(size + 1))));
+      llvm::support::endian::write32le(&index[places[block] + size + 1],
+                                       maskedCrc(crc32c(rest.take_front(size + 1))));
   }
   return index;
 }
@@ -96,10 +95,6 @@ static constexpr Target kTargets[] = {
     {"mlir", true,
      [](MLIRContext *context, StringRef input) {
        return exercise(context, put("in.mlir", input));
-     }},
-    {"mlirbc", false,
-     [](MLIRContext *context, StringRef input) {
-       return exercise(context, put("in.mlirbc", input));
      }},
     {"npy", false, readArray},
     {"info", true,

@@ -21,7 +21,6 @@ TARGET_OF = {
     ".pb": "graphdef",
     ".pbtxt": "pbtxt",
     ".mlir": "mlir",
-    ".mlirbc": "mlirbc",
     ".npy": "npy",
 }
 # These name the nodes of the graph in Targets.cpp.
@@ -49,7 +48,7 @@ def translations(model: Path, loco: Path) -> Iterator[tuple[str, bytes]]:
         schema = ROOT / "lib/Formats/GraphDef"
         done = subprocess.run(command, input=model.read_bytes(), capture_output=True, cwd=schema)
         yield target, done.stdout
-    for name, stage in ("a.circle", "circle"), ("a.mlirbc", "loco"), ("a.mlir", "tf"):
+    for name, stage in ("a.circle", "circle"), ("a.mlir", "loco"), ("a.mlir", "tf"):
         output = model.with_name(name)
         command = [str(loco), "convert", str(model), "-O0", "--emit", stage, "-o", str(output)]
         if subprocess.run(command, capture_output=True).returncode == 0:

@@ -21,7 +21,7 @@ public:
   Exit run(MLIRContext &context) override;
 
 private:
-  LogicalResult runPasses(MLIRContext &context, raw_ostream &out);
+  LogicalResult runPasses(MLIRContext &context, llvm::raw_pwrite_stream &out);
   LogicalResult runStockDriver(MLIRContext &context, raw_ostream &out);
 
   cl::opt<std::string> input{cl::Positional, shown(), cl::init("-"), cl::desc("FILE")};
@@ -61,7 +61,7 @@ Opt::Opt() {
 }
 
 /// The stock driver would copy the weights, and search each of their bytes for expected errors.
-LogicalResult Opt::runPasses(MLIRContext &context, raw_ostream &out) {
+LogicalResult Opt::runPasses(MLIRContext &context, llvm::raw_pwrite_stream &out) {
   context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
   const ModuleOp module = keepUntilExit(readMLIR(&context, input));
   PassManager passes(&context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
@@ -83,13 +83,19 @@ Exit Opt::run(MLIRContext &context) {
   if (outputFormat(output) == Format::Bytecode)
     config.emitBytecode(true);
   const ModelDiagnosticHandler handler(&context, input);
-  const auto write = [&](raw_ostream &out) {
+  const auto write = [&](llvm::raw_pwrite_stream &out) {
     return llvm::any_of(stockFlags, std::mem_fn(&cl::Option::getNumOccurrences))
                ? runStockDriver(context, out)
                : runPasses(context, out);
   };
-  if (output == "-" || output == "/dev/null")
-    return exitFor(write(output == "-" ? llvm::outs() : llvm::nulls()));
+  if (output == "/dev/null") {
+    llvm::raw_null_ostream nowhere;
+    return exitFor(write(nowhere));
+  }
+  if (output == "-") {
+    llvm::buffer_ostream seekable(llvm::outs());
+    return exitFor(config.shouldEmitBytecode() ? write(seekable) : write(llvm::outs()));
+  }
   uint64_t size = 0;
   std::ignore = llvm::sys::fs::file_size(input, size);
   return exitFor(writeFile(&context, output, write, static_cast<int64_t>(size)));

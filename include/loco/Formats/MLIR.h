@@ -10,14 +10,14 @@
 
 namespace loco {
 
-/// Bytecode as it is mapped, or text that is safe to parse: UTF-8, and within the limits.
+/// What is safe to parse: mapped bytecode that is whole, or UTF-8 text within the limits.
 FailureOr<std::unique_ptr<llvm::MemoryBuffer>> openMLIR(MLIRContext *context, StringRef path);
 
 /// Parses and verifies either form. The weights of bytecode stay in the mapping.
 OwningOpRef<ModuleOp> readMLIR(MLIRContext *context, StringRef path);
 
-/// Computes the views of `module`, and writes it.
-LogicalResult writeMLIR(ModuleOp module, raw_ostream &out, bool asBytecode);
+/// Computes the views of `module`, and writes it. Bytecode needs a stream that can seek.
+LogicalResult writeMLIR(ModuleOp module, llvm::raw_pwrite_stream &out, bool asBytecode);
 
 } // namespace loco
 

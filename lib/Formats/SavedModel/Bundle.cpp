@@ -1,8 +1,8 @@
 #include "Bundle.h"
 
-#include "Checksum.h"
 #include "Values.h"
 
+#include "loco/Support/Checksum.h"
 #include "loco/Support/Diagnostics.h"
 #include "loco/Support/Names.h"
 
@@ -26,7 +26,7 @@ static std::optional<std::string> takeBlock(StringRef file, StringRef &handle) {
     return std::nullopt;
   const StringRef rest = file.substr(offset);
   if (size > rest.size() || rest.size() - size < kTrailer ||
-      masked(crc32c(rest.take_front(size + 1))) != endian::read32le(rest.data() + size + 1))
+      maskedCrc(crc32c(rest.take_front(size + 1))) != endian::read32le(rest.data() + size + 1))
     return std::nullopt;
   constexpr char kPlain = 0, kSnappy = 1;
   const StringRef stored = rest.take_front(size);
@@ -145,7 +145,7 @@ FailureOr<Constant> Bundle::read(StringRef key) {
                            : std::nullopt;
   if (isText ? !strings : std::ssize(bytes) != byteSize(type))
     return emit() << "is cut short";
-  if (masked(isText ? checksumOfStrings(bytes, *strings) : crc32c(bytes)) != entry.crc32c())
+  if (maskedCrc(isText ? checksumOfStrings(bytes, *strings) : crc32c(bytes)) != entry.crc32c())
     return emit() << "is corrupt: its checksum does not match";
   return Constant::from(isText ? Tensor::fromStrings(type, *strings)
                                : Tensor(type, {bytes.data(), bytes.size()}, shard));

@@ -1,4 +1,4 @@
-#include "Checksum.h"
+#include "loco/Support/Checksum.h"
 
 #include "llvm/Support/Endian.h"
 
@@ -26,7 +26,7 @@ static constexpr std::array<uint32_t, 256> kRemainders = [] {
 }
 #endif
 
-uint32_t savedmodel::crc32c(StringRef bytes, uint32_t before) {
+uint32_t loco::crc32c(StringRef bytes, uint32_t before) {
   uint32_t state = ~before;
 #ifdef __x86_64__
   if (__builtin_cpu_supports("sse4.2"))
