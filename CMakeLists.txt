@@ -5,7 +5,7 @@ if(NOT DEFINED CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
   set(CMAKE_CXX_COMPILER clang++-22)
 endif()
 
-project(Loco VERSION 0.1.0 DESCRIPTION "A compiler for on-device neural networks" LANGUAGES C CXX)
+project(Loco VERSION 0.2.0 DESCRIPTION "A compiler for on-device neural networks" LANGUAGES C CXX)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(LocoOptions)

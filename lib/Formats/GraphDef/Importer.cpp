@@ -8,6 +8,7 @@
 #include "loco/Dialect/TF/IR/TFOps.h"
 #include "loco/Dialect/TF/Transforms/ControlFlow.h"
 #include "loco/Support/Diagnostics.h"
+#include "loco/Support/Limits.h"
 #include "loco/Support/Names.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -53,11 +54,33 @@ GraphOp Importer::addGraph(StringRef stem) {
   return GraphOp::create(end, UnknownLoc::get(context), name);
 }
 
-LogicalResult Importer::spend(int64_t nodeCount) {
-  // Functions that each call the next twice would otherwise never end.
-  constexpr int64_t kMostRepeatedNodes = int64_t{1} << 20;
+// Functions that each call the next twice would otherwise never end.
+static constexpr int64_t kMostRepeatedNodes = int64_t{1} << 20;
+
+int64_t Importer::reachOf(StringRef name, int level) {
+  const auto found = functions.find(name);
+  if (found == functions.end() || level > limits::kCallDepth)
+    return 0;
+  std::optional<int64_t> &reach = found->second.reach;
+  if (reach)
+    return *reach;
+  reach = 0; // Recursion is refused for its depth.
+  int64_t count = 1;
+  for (const proto::NodeDef &node : found->second.def->node_def()) {
+    count += 1 + reachOf(node.op(), level + 1);
+    for (const proto::AttrEntry &attr : node.attr()) {
+      if (attr.value().has_func())
+        count += reachOf(attr.value().func().name(), level + 1);
+      for (const proto::NameAttrList &branch : attr.value().list().func())
+        count += reachOf(branch.name(), level + 1);
+    }
+  }
+  return reach.emplace(std::min(count, kMostRepeatedNodes + 1));
+}
+
+LogicalResult Importer::spend(int64_t nodeCount, int64_t stillToCome) {
   inlinedNodes += nodeCount;
-  if (inlinedNodes <= kMostRepeatedNodes)
+  if (inlinedNodes + stillToCome <= kMostRepeatedNodes)
     return success();
   return builder.emitError("the inlined functions and branches are past the limit of ")
          << kMostRepeatedNodes << " nodes";
@@ -70,10 +93,11 @@ FailureOr<Values> Importer::inlineFunction(StringRef name, ValueRange arguments,
   const auto found = functions.find(name);
   if (found == functions.end())
     return emitError(caller) << "the graph has no function '" << name << "'";
-  auto &[def, table] = found->second;
+  auto &[def, table, reach] = found->second;
   if (!table)
     table = NodeTable::of(context, *def, opDefs);
-  if (!table || failed(checkDepth(*this)) || failed(spend(def->node_def_size() + 1)))
+  const int64_t ownNodes = def->node_def_size() + 1;
+  if (!table || failed(checkDepth(*this)) || failed(spend(ownNodes, reachOf(name) - ownNodes)))
     return failure();
   const proto::OpDef &signature = def->signature();
   if (signature.input_arg_size() != std::ssize(arguments))

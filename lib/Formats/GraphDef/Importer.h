@@ -83,7 +83,8 @@ public:
   bool hasFunction(StringRef name) const { return functions.contains(name); }
 
   /// Counts nodes that are imported once more for a call or a branch, and fails past the limit.
-  LogicalResult spend(int64_t nodeCount);
+  /// It fails at once if those that are `stillToCome` would pass it.
+  LogicalResult spend(int64_t nodeCount, int64_t stillToCome = 0);
 
   /// These stand in for what cannot be converted. That is an error only if an output needs it.
   Value unsupported(StringRef op, ValueRange operands);
@@ -132,7 +133,10 @@ private:
   struct Function {
     const proto::FunctionDef *def;
     std::optional<NodeTable> nodes;
+    std::optional<int64_t> reach;
   };
+  /// How many nodes a call of `name` comes to, with the calls among them; 0 if it is no function.
+  int64_t reachOf(StringRef name, int level = 0);
 
   OwningOpRef<ModuleOp> result;
   llvm::StringMap<Function> functions;

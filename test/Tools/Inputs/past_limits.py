@@ -1,5 +1,6 @@
 """Writes inputs that are past a limit, and some that are just within one."""
 
+from itertools import pairwise
 from pathlib import Path
 
 MANY = 100_000
@@ -35,6 +36,17 @@ def function(op):
       ret {{ key: "r" value: "n:r:0" }} }} }}"""
 
 
+def doubling(count):
+    names = ["f", *(f"f{i}" for i in range(count)), "Relu"]
+    return "".join(
+        f"""library {{ function {{ signature {{ name: "{name}" input_arg {{ name: "a" }}
+          output_arg {{ name: "r" }} }} node_def {{ name: "m" op: "{callee}" input: "a" }}
+          node_def {{ name: "n" op: "{callee}" input: "m:r:0" }}
+          ret {{ key: "r" value: "n:r:0" }} }} }}"""
+        for name, callee in pairwise(names)
+    ).replace("} }library { function", "} function")
+
+
 def constant(name, rows, values="float_val: 1 float_val: 2", op="Const"):
     return f"""node {{ name: "{name}" op: "{op}"
       attr {{ key: "dtype" value {{ type: DT_FLOAT }} }} attr {{ key: "value" value {{ tensor {{
@@ -60,6 +72,7 @@ FILES = {
     "messages.pbtxt": 'node { name: "a" ' + 'attr { key: "a" value { func { ' * MANY,
     "rank.pbtxt": placeholder("dim { size: 1 }" * MANY),
     "recursion.pbtxt": placeholder() + function("f"),
+    "doubling.pbtxt": placeholder() + doubling(40),
     "within.pbtxt": placeholder() + function("Relu"),
     "constant.pbtxt": constant("c", MANY),
     "splat.pbtxt": constant("c", MANY, "float_val: 1"),
