@@ -26,45 +26,70 @@ Range Range::of(ArrayRef<float> values) {
   return range;
 }
 
-void Histogram::count(float value, uint64_t weight) {
+static uint16_t binOf(float value) {
   const auto bits = llvm::bit_cast<uint32_t>(value);
   const int32_t magnitude = static_cast<int32_t>((bits & INT32_MAX) >> kDroppedBits) - kFirstBin;
-  bins[std::clamp(magnitude, 0, kBinsOfOneSign - 1) + ((bits >> 31) * kBinsOfOneSign)] += weight;
+  return std::clamp(magnitude, 0, kBinsOfOneSign - 1) + ((bits >> 31) * kBinsOfOneSign);
+}
+
+void Histogram::fillBins() {
+  bins.resize(2 * kBinsOfOneSign);
+  for (const uint16_t bin : std::exchange(listed, {}))
+    ++bins[bin];
 }
 
 void Histogram::add(ArrayRef<float> values, uint64_t phase) {
-  constexpr size_t kMostCounted = 4096;
+  constexpr size_t kMostCounted = 4096, kMostListed = 2048;
   const Range range = Range::of(values);
   if (range.empty())
     return;
   seen.include(range);
-  bins.resize(2 * kBinsOfOneSign);
+  if (bins.empty() && listed.size() + values.size() <= kMostListed)
+    return llvm::append_range(listed, llvm::map_range(values, binOf));
+  fillBins();
   // A step that shares no factor with the size visits all channels alike.
   size_t step = llvm::divideCeil(values.size(), kMostCounted);
   while (std::gcd(step, values.size()) != 1)
     ++step;
   for (size_t i = phase % step; i < values.size(); i += step)
-    count(values[i], step);
+    bins[binOf(values[i])] += step;
   if (step > 1) {
-    count(range.low, 1);
-    count(range.high, 1);
+    ++bins[binOf(range.low)];
+    ++bins[binOf(range.high)];
   }
 }
 
 void Histogram::merge(const Histogram &other) {
   seen.include(other.seen);
-  bins.resize(std::max(bins.size(), other.bins.size()));
+  llvm::append_range(listed, other.listed);
+  if (!bins.empty() || !other.bins.empty())
+    fillBins();
   for (auto [total, count] : llvm::zip(bins, other.bins))
     total += count;
+}
+
+SmallVector<std::pair<uint32_t, uint64_t>> Histogram::filledBins() const {
+  SmallVector<std::pair<uint32_t, uint64_t>> filled;
+  for (auto [bin, count] : llvm::enumerate(bins))
+    if (count != 0)
+      filled.emplace_back(bin, count);
+  auto sorted = llvm::to_vector(listed);
+  llvm::sort(sorted);
+  for (const uint16_t bin : sorted) {
+    if (filled.empty() || filled.back().first != bin)
+      filled.emplace_back(bin, 0);
+    ++filled.back().second;
+  }
+  return filled;
 }
 
 Range Histogram::bestRange(Range relevant, int levels) const {
   const Range whole{std::min(relevant.clamp(seen.low), 0.0F),
                     std::max(relevant.clamp(seen.high), 0.0F)};
   SmallVector<std::pair<float, double>> points;
-  for (auto [bin, weight] : llvm::enumerate(bins)) {
+  for (auto [bin, weight] : filledBins()) {
     const uint32_t magnitude = bin % kBinsOfOneSign;
-    if (weight == 0 || magnitude == 0)
+    if (magnitude == 0)
       continue;
     const auto middle =
         llvm::bit_cast<float>((((magnitude + kFirstBin) * 2) + 1) << (kDroppedBits - 1));

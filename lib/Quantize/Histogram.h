@@ -36,9 +36,14 @@ public:
   Range bestRange(Range relevant, int levels) const;
 
 private:
-  void count(float value, uint64_t weight);
+  /// Moves the listed values into the bins.
+  void fillBins();
+  /// The bins that are not empty, in order, with their counts.
+  SmallVector<std::pair<uint32_t, uint64_t>> filledBins() const;
 
   Range seen;
+  /// The bins take 32 KB, so the values of a small tensor are first listed, by their bins.
+  std::vector<uint16_t> listed;
   std::vector<uint64_t> bins;
 };
 
