@@ -15,22 +15,26 @@ static PortOp findPort(GraphOp graph, int64_t index) {
 PullOp loco::pullNode(GraphOp graph, int64_t index) { return findPort<PullOp>(graph, index); }
 PushOp loco::pushNode(GraphOp graph, int64_t index) { return findPort<PushOp>(graph, index); }
 
-template <typename PortOp>
-static SmallVector<PortOp> sortedPorts(GraphOp graph) {
-  SmallVector<PortOp> ports(graph.getOps<PortOp>());
-  llvm::stable_sort(ports, [](PortOp a, PortOp b) {
+GraphPorts loco::portsOf(GraphOp graph) {
+  GraphPorts ports;
+  for (Operation &op : *graph.getBody()) {
+    if (auto pull = dyn_cast<PullOp>(op))
+      ports.pulls.push_back(pull);
+    else if (auto push = dyn_cast<PushOp>(op))
+      ports.pushes.push_back(push);
+  }
+  const auto byIndex = [](auto a, auto b) {
     return a.getIndex().value_or(INT64_MAX) < b.getIndex().value_or(INT64_MAX);
-  });
+  };
+  llvm::stable_sort(ports.pulls, byIndex);
+  llvm::stable_sort(ports.pushes, byIndex);
   return ports;
 }
 
-SmallVector<PullOp> loco::pullsOf(GraphOp graph) { return sortedPorts<PullOp>(graph); }
-SmallVector<PushOp> loco::pushesOf(GraphOp graph) { return sortedPorts<PushOp>(graph); }
-
 template <typename PortOp>
-static LogicalResult verifyNoGaps(GraphOp graph) {
+static LogicalResult verifyNoGaps(const SmallVector<PortOp> &ports) {
   int64_t expected = 0;
-  for (PortOp port : sortedPorts<PortOp>(graph)) {
+  for (PortOp port : ports) {
     if (!port.getIndex())
       return port.emitOpError("has no index");
     if (port.getIndex() != expected)
@@ -40,8 +44,8 @@ static LogicalResult verifyNoGaps(GraphOp graph) {
   return success();
 }
 
-LogicalResult loco::verifyPortsAreComplete(GraphOp graph) {
-  return success(succeeded(verifyNoGaps<PullOp>(graph)) && succeeded(verifyNoGaps<PushOp>(graph)));
+LogicalResult loco::verifyPortsAreComplete(const GraphPorts &ports) {
+  return success(succeeded(verifyNoGaps(ports.pulls)) && succeeded(verifyNoGaps(ports.pushes)));
 }
 
 std::string loco::portName(PullOp pull) { return tensorName(pull).value_or(""); }

@@ -33,9 +33,9 @@ void GraphOp::print(OpAsmPrinter &printer) {
 }
 
 template <typename PortOp>
-static LogicalResult verifyIndices(GraphOp graph) {
+static LogicalResult verifyIndices(const SmallVector<PortOp> &ports) {
   DenseSet<int64_t> seen;
-  for (PortOp port : graph.getOps<PortOp>()) {
+  for (PortOp port : ports) {
     const std::optional<int64_t> index = port.getIndex();
     if (index && (*index < 0 || *index > INT32_MAX))
       return port.emitOpError("has the invalid index ") << *index;
@@ -46,8 +46,8 @@ static LogicalResult verifyIndices(GraphOp graph) {
 }
 
 LogicalResult GraphOp::verifyRegions() {
-  return success(succeeded(verifyIndices<PullOp>(*this)) &&
-                 succeeded(verifyIndices<PushOp>(*this)));
+  const GraphPorts ports = portsOf(*this);
+  return success(succeeded(verifyIndices(ports.pulls)) && succeeded(verifyIndices(ports.pushes)));
 }
 
 static ParseResult parseIndex(OpAsmParser &parser, OperationState &state) {

@@ -38,10 +38,9 @@ FailureOr<SmallVector<Signature, 1>> loco::signaturesOf(ModuleOp module) {
     if (!key || !graph)
       return module.emitError("a signature needs a key and one of the module's graphs");
     Signature &signature = signatures.emplace_back(Signature{key.str(), symbol});
-    if (!readPorts(entry.getAs<ArrayAttr>("inputs"), std::ssize(pullsOf(graph)),
-                   signature.inputs) ||
-        !readPorts(entry.getAs<ArrayAttr>("outputs"), std::ssize(pushesOf(graph)),
-                   signature.outputs))
+    const GraphPorts ports = portsOf(graph);
+    if (!readPorts(entry.getAs<ArrayAttr>("inputs"), std::ssize(ports.pulls), signature.inputs) ||
+        !readPorts(entry.getAs<ArrayAttr>("outputs"), std::ssize(ports.pushes), signature.outputs))
       return module.emitError("signature '")
              << key.getValue() << "' must pair each key with the index of an input or output of "
              << symbol;

@@ -30,6 +30,8 @@ std::unique_ptr<MLIRContext> loco::makeContext() {
   DialectRegistry registry;
   registerDialects(registry);
   auto context = std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
+  // The constructor leaves the locks and the second cache of its uniquers on.
+  context->disableMultithreading();
   context->loadDialect<LocoDialect, circle::CircleDialect, cop::COpDialect>();
   return context;
 }

@@ -22,11 +22,12 @@ static std::string describeWithScale(Type type) {
   return text;
 }
 
-static std::pair<std::vector<Port>, std::vector<Port>> portsOf(GraphOp graph) {
+static std::pair<std::vector<Port>, std::vector<Port>> describePorts(GraphOp graph) {
   std::vector<Port> inputs, outputs;
-  for (PullOp pull : pullsOf(graph))
+  const GraphPorts ports = portsOf(graph);
+  for (PullOp pull : ports.pulls)
     inputs.push_back({portName(pull), describeWithScale(pull.getType())});
-  for (PushOp push : pushesOf(graph))
+  for (PushOp push : ports.pushes)
     outputs.push_back({portName(push), describeWithScale(push.getInput().getType())});
   return {inputs, outputs};
 }
@@ -43,10 +44,10 @@ LogicalResult Inspection::describeModel(ModuleOp module) {
     return failure();
   if (!mainGraph(module))
     return module.emitError("there is no graph to inspect");
-  std::tie(inputs, outputs) = portsOf(mainGraph(module));
+  std::tie(inputs, outputs) = describePorts(mainGraph(module));
   const SymbolTable symbols(module);
   for (const Signature &signature : *stored) {
-    const auto [pulls, pushes] = portsOf(symbols.lookup<GraphOp>(signature.graph.getAttr()));
+    const auto [pulls, pushes] = describePorts(symbols.lookup<GraphOp>(signature.graph.getAttr()));
     Entry &entry = signatures.emplace_back(Entry{signature.key});
     for (const Signature::Port &port : signature.inputs)
       entry.inputs.push_back({port.key, pulls[port.index].type});

@@ -88,43 +88,41 @@ static Value weightsBehind(Value operand) {
   return isStored(operand) ? operand : nullptr;
 }
 
-static void addLayers(GraphOp graph, ModelCost &cost) {
-  const size_t first = cost.layers.size();
-  // The last step that reads each tensor.
-  DenseMap<Value, size_t> lastStep;
-  for (Operation &op : *graph.getBody()) {
-    if (!isa<BuiltinOpInterface, StablehloOp, cop::CallOp>(op))
-      continue;
-    LayerCost &layer = cost.layers.emplace_back(LayerCost{&op});
-    layer.multiplyAdds = multiplyAddsOf(&op);
-    cost.multiplyAdds = sum(cost.multiplyAdds, layer.multiplyAdds);
-    for (const Value operand : op.getOperands()) {
-      if (!isStored(operand))
-        lastStep[operand] = cost.layers.size() - 1 - first;
-      if (const Value weights = weightsBehind(operand);
-          weights && !isa<DequantizeOp, DensifyOp>(op)) {
-        layer.parameters = sum(layer.parameters, countOf(dimsOf(weights)));
-        layer.weightBytes = sum(layer.weightBytes, bytesOf(weights));
-      }
+static bool isLayer(Operation *op) { return isa<BuiltinOpInterface, StablehloOp, cop::CallOp>(op); }
+
+static LayerCost layerCostOf(Operation *op) {
+  LayerCost layer{.op = op, .multiplyAdds = multiplyAddsOf(op)};
+  for (const Value operand : op->getOperands()) {
+    if (const Value weights = weightsBehind(operand);
+        weights && !isa<DequantizeOp, DensifyOp>(op)) {
+      layer.parameters = sum(layer.parameters, countOf(dimsOf(weights)));
+      layer.weightBytes = sum(layer.weightBytes, bytesOf(weights));
     }
   }
-  const MutableArrayRef<LayerCost> layers = MutableArrayRef(cost.layers).drop_front(first);
-  for (PushOp push : graph.getOps<PushOp>())
-    lastStep[push.getInput()] = layers.size();
+  return layer;
+}
 
-  std::vector<__int128> change(layers.size() + 2);
-  auto addLifetime = [&](Value value, size_t born) {
-    change[born] += bytesOf(value);
-    change[lastStep.lookup_or(value, born) + 1] -= bytesOf(value);
+/// Goes backwards, where a tensor comes alive at its last reader and dies where it is made.
+static void addLiveBytes(MutableArrayRef<LayerCost> layers, ValueRange inputs, ValueRange outputs) {
+  DenseSet<Value> live;
+  __int128 bytes = 0;
+  const auto need = [&](ValueRange values) {
+    for (const Value value : values)
+      if (Operation *maker = value.getDefiningOp();
+          (isa<PullOp>(maker) || isLayer(maker)) && live.insert(value).second)
+        bytes += bytesOf(value);
   };
-  for (PullOp pull : graph.getOps<PullOp>())
-    addLifetime(pull, 0);
-  __int128 live = 0;
-  for (auto [step, layer] : llvm::enumerate(layers)) {
-    for (const Value result : layer.op->getResults())
-      addLifetime(result, step);
-    live += change[step];
-    layer.liveBytes = static_cast<int64_t>(std::min<__int128>(live, INT64_MAX));
+  need(outputs);
+  for (LayerCost &layer : llvm::reverse(layers)) {
+    need(layer.op->getResults());
+    need(layer.op->getOperands());
+    if (&layer == layers.begin())
+      need(inputs);
+    layer.liveBytes = static_cast<int64_t>(std::min<__int128>(bytes, INT64_MAX));
+    for (const Value result : layer.op->getResults()) {
+      live.erase(result);
+      bytes -= bytesOf(result);
+    }
   }
 }
 
@@ -132,16 +130,25 @@ ModelCost loco::costOf(ModuleOp module) {
   ModelCost cost;
   DenseSet<Attribute> counted;
   for (GraphOp graph : module.getOps<GraphOp>()) {
-    addLayers(graph, cost);
+    const size_t first = cost.layers.size();
+    SmallVector<Value> inputs, outputs;
+    for (Operation &op : *graph.getBody()) {
+      if (auto constant = dyn_cast<ConstOp>(op);
+          constant ? counted.insert(constant.getValue()).second : isa<EncodedConstOp>(op)) {
+        cost.parameters = sum(cost.parameters, countOf(dimsOf(op.getResult(0))));
+        cost.weightBytes = sum(cost.weightBytes, bytesOf(op.getResult(0)));
+      } else if (isa<PullOp>(op)) {
+        inputs.push_back(op.getResult(0));
+      } else if (isa<PushOp>(op)) {
+        outputs.push_back(op.getOperand(0));
+      } else if (isLayer(&op)) {
+        cost.layers.push_back(layerCostOf(&op));
+        cost.multiplyAdds = sum(cost.multiplyAdds, cost.layers.back().multiplyAdds);
+      }
+    }
+    addLiveBytes(MutableArrayRef(cost.layers).drop_front(first), inputs, outputs);
     if (graph == mainGraph(module))
       cost.mainLayers = cost.layers.size();
-    for (Operation &op : *graph.getBody()) {
-      auto constant = dyn_cast<ConstOp>(op);
-      if (!isa<EncodedConstOp>(op) && !(constant && counted.insert(constant.getValue()).second))
-        continue;
-      cost.parameters = sum(cost.parameters, countOf(dimsOf(op.getResult(0))));
-      cost.weightBytes = sum(cost.weightBytes, bytesOf(op.getResult(0)));
-    }
   }
   for (const LayerCost &layer : ArrayRef(cost.layers).take_front(cost.mainLayers))
     cost.peakBytes = std::max(cost.peakBytes, layer.liveBytes);

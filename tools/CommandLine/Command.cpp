@@ -54,16 +54,17 @@ void loco::prepareHelp(StringRef example) {
 /// Page faults are a third of a conversion or an inference. So freed memory stays in the heap, and
 /// the heap begins with huge pages, which cost nothing until they are touched.
 static void tuneHeap() {
-  constexpr int kLargestInHeap = 32 << 20;
+  constexpr int kLargestInHeap = 32 << 20, kHugeBytes = 256 << 20, kMostMappings = 65536;
   mallopt(M_MMAP_THRESHOLD, kLargestInHeap);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  constexpr size_t kHugeBytes = kLargestInHeap - (1 << 20);
+  mallopt(M_MMAP_MAX, 0);
   const llvm::Align page(4096);
   if (void *start = std::malloc(kHugeBytes)) {
     madvise(static_cast<char *>(start) + llvm::offsetToAlignedAddr(start, page),
             kHugeBytes - page.value(), MADV_HUGEPAGE);
     std::free(start);
   }
+  mallopt(M_MMAP_MAX, kMostMappings);
 }
 
 Exit loco::runCommand(const CommandInfo &info, ArrayRef<const char *> words) {

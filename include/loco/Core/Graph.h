@@ -16,12 +16,20 @@ namespace loco {
 PullOp pullNode(GraphOp graph, int64_t index);
 PushOp pushNode(GraphOp graph, int64_t index);
 
-/// The inputs or outputs by index, with the unindexed ones last.
-SmallVector<PullOp> pullsOf(GraphOp graph);
-SmallVector<PushOp> pushesOf(GraphOp graph);
+/// The inputs and outputs by index, with the unindexed ones last. Finding them takes a walk.
+struct GraphPorts {
+  SmallVector<PullOp> pulls;
+  SmallVector<PushOp> pushes;
+};
+GraphPorts portsOf(GraphOp graph);
+inline SmallVector<PullOp> pullsOf(GraphOp graph) { return portsOf(graph).pulls; }
+inline SmallVector<PushOp> pushesOf(GraphOp graph) { return portsOf(graph).pushes; }
 
 /// Fails unless the inputs, and the outputs, are numbered from 0 with no gap.
-LogicalResult verifyPortsAreComplete(GraphOp graph);
+LogicalResult verifyPortsAreComplete(const GraphPorts &ports);
+inline LogicalResult verifyPortsAreComplete(GraphOp graph) {
+  return verifyPortsAreComplete(portsOf(graph));
+}
 
 /// The name of an input or an output; empty if it has none.
 std::string portName(PullOp pull);

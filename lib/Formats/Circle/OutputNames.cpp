@@ -25,11 +25,11 @@ static Value copyFor(PushOp push) {
 }
 
 void circle::nameOutputs(GraphOp graph) {
-  const SmallVector<PushOp> pushes = pushesOf(graph);
+  const auto [pulls, pushes] = portsOf(graph);
   const auto names = llvm::map_to_vector(pushes, [](PushOp push) { return portName(push); });
   // An input keeps its name, and so does a tensor that is an output under it.
   DenseSet<Value> settled;
-  for (PullOp pull : graph.getOps<PullOp>())
+  for (PullOp pull : pulls)
     settled.insert(pull);
   for (size_t i = 0; i < pushes.size(); ++i)
     if (const Value value = pushes[i]->getOperand(0); tensorName(value) == names[i])

@@ -121,7 +121,8 @@ LogicalResult GraphWriter::writeResults(Operation *op) {
       return dataOf(constant.getValue(), op->getLoc());
     const auto type = cast<TensorType>(result.getType());
     const DictionaryAttr details = detailsOf(result);
-    if (auto encoded = dyn_cast<EncodedConstOp>(op); encoded && failed(checkEncoding(encoded, details)))
+    if (auto encoded = dyn_cast<EncodedConstOp>(op);
+        encoded && failed(checkEncoding(encoded, details)))
       return failure();
     const FailureOr<int32_t> index = tensors.add(nameOf(result), type, data, details, op->getLoc());
     if (failed(index))
@@ -294,14 +295,15 @@ LogicalResult GraphWriter::writeOperator(Operation *op) {
 }
 
 FailureOr<WrittenGraph> GraphWriter::write() {
-  if (failed(verifyPortsAreComplete(graph)))
+  const GraphPorts ports = portsOf(graph);
+  if (failed(verifyPortsAreComplete(ports)))
     return failure();
   for (Operation &op : *graph.getBody())
     if (failed(isOperator(&op) ? writeOperator(&op) : writeResults(&op)))
       return failure();
-  for (PullOp pull : pullsOf(graph))
+  for (PullOp pull : ports.pulls)
     written.inputs.push_back(indices.at(pull));
-  for (PushOp push : pushesOf(graph))
+  for (PushOp push : ports.pushes)
     written.outputs.push_back(indices.at(push.getInput()));
 
   const StringRef label = graph.getLabel().value_or(graph.getSymName());

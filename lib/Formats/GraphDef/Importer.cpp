@@ -183,6 +183,8 @@ LogicalResult Importer::reportProblems() {
 }
 
 void Importer::dropUnreadPulls() {
+  if (optionalPulls.empty())
+    return;
   for (PullOp pull : optionalPulls)
     if (pull->use_empty())
       pull.erase();

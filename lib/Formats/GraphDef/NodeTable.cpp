@@ -8,7 +8,7 @@ using namespace loco;
 using namespace loco::graphdef;
 
 LogicalResult NodeTable::add(const proto::NodeDef &node, StringRef name) {
-  if (!indices.try_emplace(name, size()).second)
+  if (!indices.try_emplace(llvm::CachedHashStringRef(name), size()).second)
     return emitModelError(context) << "two nodes are named '" << name << "'";
   nodes.push_back(&node);
   inputs.emplace_back();
@@ -18,6 +18,7 @@ LogicalResult NodeTable::add(const proto::NodeDef &node, StringRef name) {
 FailureOr<NodeTable> NodeTable::of(MLIRContext *context, const proto::GraphDef &graph) {
   NodeTable table(context);
   table.indices.reserve(graph.node_size());
+  table.inputs.reserve(graph.node_size());
   for (const proto::NodeDef &node : graph.node())
     if (failed(table.add(node, node.name())))
       return failure();
@@ -38,7 +39,7 @@ FailureOr<NodeTable> NodeTable::of(MLIRContext *context, const proto::FunctionDe
 }
 
 std::optional<int> NodeTable::indexOf(StringRef name) const {
-  const auto found = indices.find(name);
+  const auto found = indices.find(llvm::CachedHashStringRef(name));
   return found == indices.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -146,8 +147,11 @@ ArrayRef<NodeTable::Use> NodeTable::usesOf(int node) {
     uses.resize(nodes.size());
     for (int user = 0; user < size(); ++user)
       for (auto [position, input] : llvm::enumerate(nodes[user]->input()))
-        if (const std::optional<Edge> edge = find(input))
+        if (const std::optional<Edge> edge = find(input)) {
           uses[edge->node].push_back({user, edge->output, static_cast<int>(position)});
+          if (position == inputs[user].size()) // Spares `inputsOf` the search.
+            inputs[user].push_back(*edge);
+        }
   }
   return uses[node];
 }

@@ -5,6 +5,7 @@
 
 #include "Values.h"
 
+#include "llvm/ADT/CachedHashString.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace loco::graphdef {
@@ -65,7 +66,7 @@ private:
   /// Null unless this is a function.
   const OpDefs *opDefs = nullptr;
   std::vector<const proto::NodeDef *> nodes;
-  DenseMap<StringRef, int> indices;
+  DenseMap<llvm::CachedHashStringRef, int> indices;
   std::vector<SmallVector<Edge, 2>> inputs;
   std::vector<SmallVector<Use, 1>> uses;
 };

@@ -37,7 +37,9 @@ static std::optional<Level> levelBelow(Level level, uint64_t field) {
 bool graphdef::takeVarint(StringRef &bytes, uint64_t &number) {
   unsigned length = 0;
   const char *error = nullptr;
-  number = llvm::decodeULEB128(bytes.bytes_begin(), &length, bytes.bytes_end(), &error);
+  // LLVM would shift past 64 bits for a longer one.
+  const StringRef start = bytes.take_front(10);
+  number = llvm::decodeULEB128(start.bytes_begin(), &length, start.bytes_end(), &error);
   bytes = bytes.substr(length);
   return error == nullptr;
 }

@@ -53,26 +53,31 @@ static bool foldConstants(Operation *op, Rewriter &rewriter) {
 //===----------------------------------------------------------------------===//
 
 namespace {
-struct EquivalentOps : DenseMapInfo<Operation *> {
+/// An op with its hash, so that a table that probes or grows need not read it.
+using HashedOp = std::pair<Operation *, unsigned>;
+
+struct EquivalentOps : DenseMapInfo<HashedOp> {
   /// Names, and the details of a file, do not change what an op computes.
   static constexpr auto kIgnored =
       OperationEquivalence::Flags(unsigned{OperationEquivalence::IgnoreLocations} |
                                   unsigned{OperationEquivalence::IgnoreDiscardableAttrs});
 
-  static unsigned getHashValue(Operation *op) {
-    return OperationEquivalence::computeHash(op, OperationEquivalence::directHashValue,
-                                             OperationEquivalence::ignoreHashValue, kIgnored);
+  static HashedOp keyOf(Operation *op) {
+    const size_t hash = OperationEquivalence::computeHash(
+        op, OperationEquivalence::directHashValue, OperationEquivalence::ignoreHashValue, kIgnored);
+    // The table's own keys have the highest bit set.
+    return {op, hash & INT32_MAX};
   }
-  static bool isEqual(Operation *a, Operation *b) {
-    auto isKey = [](Operation *op) { return op == getEmptyKey() || op == getTombstoneKey(); };
-    return a == b ||
-           (!isKey(a) && !isKey(b) && OperationEquivalence::isEquivalentTo(a, b, kIgnored));
+  static unsigned getHashValue(HashedOp op) { return op.second; }
+  static bool isEqual(HashedOp a, HashedOp b) {
+    return a == b || (a.second == b.second &&
+                      OperationEquivalence::isEquivalentTo(a.first, b.first, kIgnored));
   }
 };
 } // namespace
 
 void circle::mergeDuplicates(Block &body, Rewriter &rewriter) {
-  DenseSet<Operation *, EquivalentOps> seen;
+  DenseSet<HashedOp, EquivalentOps> seen;
   DenseMap<std::pair<Attribute, Type>, Operation *> constants;
   auto firstLike = [&](Operation *op) {
     if (auto constant = dyn_cast<ConstOp>(op))
@@ -85,7 +90,7 @@ void circle::mergeDuplicates(Block &body, Rewriter &rewriter) {
     if (op->getNumResults() == 0 || isa<EncodedConstOp>(op) ||
         llvm::any_of(op->getOperands(), isUnshared) || !isMemoryEffectFree(op))
       return op;
-    return *seen.insert(op).first;
+    return seen.insert(EquivalentOps::keyOf(op)).first->first;
   };
   for (Operation &op : llvm::make_early_inc_range(body))
     if (Operation *first = firstLike(&op); first != &op)
