@@ -9,6 +9,8 @@
 #include "Frames.h"
 #include "Importer.h"
 
+#include "llvm/ADT/PagedVector.h"
+
 #include <deque>
 
 namespace loco::graphdef {
@@ -19,7 +21,9 @@ public:
   /// `frames` belongs to the scope around a loop; it is null for any other.
   Scope(Importer &importer, NodeTable &nodes, std::string prefix = "", Frames *frames = nullptr)
       : importer(importer), nodes(nodes), prefix(std::move(prefix)), ownFrames(nodes),
-        frames(frames ? *frames : ownFrames) {}
+        frames(frames ? *frames : ownFrames) {
+    states.resize(nodes.size());
+  }
 
   /// Gives `edge` a value, so that its node is not needed for it. Null means that it has none.
   void bind(Edge edge, Value value);
@@ -85,7 +89,8 @@ private:
   NodeTable &nodes;
   const std::string prefix;
   Frames ownFrames, &frames;
-  DenseMap<int, State> states;
+  /// By node. A loop has few of its table's nodes, and so touches few pages.
+  llvm::PagedVector<State, 64> states;
   DenseMap<std::pair<int, int>, Value> bound;
   DenseSet<int> boundNodes;
   bool hasMerges = false;
