@@ -33,7 +33,8 @@ std::optional<Format> loco::outputFormat(StringRef path) {
 }
 
 FailureOr<Format> loco::detectFormat(MLIRContext *context, StringRef path) {
-  if (llvm::sys::fs::is_directory(path) || llvm::is_contained({"saved_model.pb", "saved_model.pbtxt"}, llvm::sys::path::filename(path)))
+  if (llvm::sys::fs::is_directory(path) ||
+      llvm::is_contained({"saved_model.pb", "saved_model.pbtxt"}, llvm::sys::path::filename(path)))
     return Format::SavedModel;
   const FailureOr<MappedFile> file = mapFile(context, path);
   if (failed(file))

@@ -37,7 +37,12 @@ FailureOr<MappedFile> loco::decodeText(MLIRContext *context, const llvm::MemoryB
     text = converted;
   }
   text.consume_front("\xEF\xBB\xBF");
-  return MappedFile(llvm::MemoryBuffer::getMemBufferCopy(text, path));
+  MappedFile copy = llvm::MemoryBuffer::getMemBufferCopy(text, path);
+  // Where a CR alone ends lines, a comment would otherwise swallow the rest of the file.
+  for (size_t at = text.find('\r'); at != StringRef::npos; at = text.find('\r', at + 1))
+    if (!text.substr(at).starts_with("\r\n"))
+      const_cast<char *>(copy->getBufferStart())[at] = '\n';
+  return copy;
 }
 
 /// Calls `write` on a temporary file, and renames that to `path` if it succeeds.

@@ -66,9 +66,9 @@ static Term lowerStridedSlice(tf::StridedSliceOp op, Term x, Term begins, Term e
   steps = steps.asInts();
   const int64_t count = steps.dim(0);
   if (!x.hasRank() || !isKnown(count) || begins.dim(0) != count || ends.dim(0) != count)
-    return x.apply<circle::StridedSliceOp>(begins, ends, steps, tf::beginMaskOf(op), op.getEndMask(),
-                                           op.getEllipsisMask(), op.getNewAxisMask(),
-                                           op.getShrinkAxisMask());
+    return x.apply<circle::StridedSliceOp>(begins, ends, steps, tf::beginMaskOf(op),
+                                           op.getEndMask(), op.getEllipsisMask(),
+                                           op.getNewAxisMask(), op.getShrinkAxisMask());
 
   const PlainSlice slice = plainSliceOf(op, x.rank(), count);
   begins = pick(begins, slice.entries, 0);

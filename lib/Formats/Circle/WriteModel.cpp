@@ -85,10 +85,9 @@ FailureOr<TableList<wire::Metadata>> ModelWriter::writeMetadata(bool isUnchanged
     FailureOr<Constant> data = dataOf(entry.get("data"), module.getLoc());
     if (failed(data))
       return failure();
-    const bool isVoid =
-        name == metadata::kCompression
-            ? !std::exchange(needsTables, false)
-            : !isUnchanged && metadata::dependsOnGraph(name);
+    const bool isVoid = name == metadata::kCompression
+                            ? !std::exchange(needsTables, false)
+                            : !isUnchanged && metadata::dependsOnGraph(name);
     if (isVoid) {
       module.emitWarning("the metadata '")
           << name.getValue()

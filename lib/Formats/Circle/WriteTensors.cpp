@@ -105,8 +105,9 @@ static StoredShape storedShape(TensorType type, DictionaryAttr details) {
 /// A mistyped key would leave out what it says.
 static LogicalResult checkKeys(DictionaryAttr details, Location loc) {
   static constexpr StringRef kKeys[] = {
-      "arena_offset", "compression", "data", "element", "external_buffer", "is_variable", "lookup_bits",
-      "lookup_values", "name", "shape", "shape_of", "signature", "sparsity", "type", "variants"};
+      "arena_offset", "compression", "data",          "element", "external_buffer",
+      "is_variable",  "lookup_bits", "lookup_values", "name",    "shape",
+      "shape_of",     "signature",   "sparsity",      "type",    "variants"};
   for (const NamedAttribute entry : details)
     if (!llvm::is_contained(kKeys, entry.getName().getValue()))
       return emitError(loc) << "a tensor has no detail '" << entry.getName().getValue() << "'"

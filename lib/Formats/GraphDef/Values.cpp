@@ -64,8 +64,8 @@ static LogicalResult addRepeats(const ProtoFile &file, RankedTensorType type, in
   return success();
 }
 
-static FailureOr<Constant> stringsOf(const ProtoFile &file, const proto::TensorProto &tensor, StringRef content,
-                                     RankedTensorType type, Location loc) {
+static FailureOr<Constant> stringsOf(const ProtoFile &file, const proto::TensorProto &tensor,
+                                     StringRef content, RankedTensorType type, Location loc) {
   const int64_t count = type.getNumElements();
   std::optional<SmallVector<StringRef>> strings(std::in_place, tensor.string_val().begin(),
                                                 tensor.string_val().end());
@@ -74,7 +74,8 @@ static FailureOr<Constant> stringsOf(const ProtoFile &file, const proto::TensorP
   if (!strings)
     return emitError(loc) << "the strings of the constant are cut short or corrupt";
   const StringRef last = strings->empty() ? "" : strings->back();
-  if (count > std::ssize(*strings) && failed(addRepeats(file, type, count - std::ssize(*strings), std::ssize(last) + 32, loc)))
+  if (count > std::ssize(*strings) &&
+      failed(addRepeats(file, type, count - std::ssize(*strings), std::ssize(last) + 32, loc)))
     return failure();
   strings->resize(count, last);
   return Constant::from(Tensor::fromStrings(type, *strings));

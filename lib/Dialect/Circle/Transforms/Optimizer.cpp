@@ -141,7 +141,8 @@ LogicalResult circle::optimize(ModuleOp module, Target target, const RewriteChoi
   FailureOr<DenseMap<Value, Type>> written = keepTrustedShapes(module, cause);
   if (failed(written)) {
     mlir::emitWarning(UnknownLoc::get(module.getContext()),
-                      "the model is not optimised, because its shapes cannot be inferred: " + cause);
+                      "the model is not optimised, because its shapes cannot be inferred: " +
+                          cause);
     return success();
   }
   for (Block *body : bodiesOf(module)) {
