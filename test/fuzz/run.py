@@ -97,6 +97,9 @@ def fuzz(target: str, seconds: int) -> bool:
         f"-artifact_prefix={finds}/{target}-",
         "-timeout=30",
         "-rss_limit_mb=4096",
+        # Leaks are then looked for only at the end. A growing context looks like one to each run.
+        "-detect_leaks=0",
+        "-print_funcs=0",
         str(BUILD / "corpus" / target),
     ]
     with tempfile.TemporaryDirectory() as scratch, log.open("wb") as out:

@@ -26,8 +26,10 @@ def calls(count):
 
 
 def placeholder(dims=""):
-    return f"""node {{ name: "x" op: "Placeholder" attr {{ key: "dtype" value {{ type: DT_FLOAT }} }}
-      attr {{ key: "shape" value {{ shape {{ {dims} }} }} }} }} node {{ name: "y" op: "f" input: "x" }}"""
+    return f"""node {{ name: "x" op: "Placeholder"
+      attr {{ key: "dtype" value {{ type: DT_FLOAT }} }}
+      attr {{ key: "shape" value {{ shape {{ {dims} }} }} }} }}
+      node {{ name: "y" op: "f" input: "x" }}"""
 
 
 def function(op):
