@@ -6,6 +6,7 @@
 #include "loco/Support/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 
 using namespace loco;
@@ -68,6 +69,25 @@ static bool flatten(const json::Value &value, ArrayRef<int64_t> shape,
          });
 }
 
+/// The bits of `scalar`, if it is a value of the integer or bool type `dtype`.
+static std::optional<int64_t> wholeNumberOf(const json::Value &scalar, DType dtype) {
+  const int bits = dtype == DType::Bool ? 1 : bitWidth(dtype);
+  if ((!isInteger(dtype) && dtype != DType::Bool) || bits % 8 > 1)
+    return std::nullopt;
+  if (const std::optional<bool> flag = scalar.getAsBoolean())
+    return *flag;
+  // Through text, since getAsInteger takes a float for an integer even if it was rounded.
+  const std::string text = llvm::formatv("{0}", scalar);
+  int64_t whole = 0;
+  if (isInteger(dtype) && !isUnsigned(dtype))
+    return llvm::to_integer(text, whole, 10) && llvm::isIntN(bits, whole) ? std::optional(whole)
+                                                                          : std::nullopt;
+  uint64_t natural = 0;
+  return llvm::to_integer(text, natural, 10) && llvm::isUIntN(bits, natural)
+             ? std::optional<int64_t>(natural)
+             : std::nullopt;
+}
+
 /// Null if one of `scalars` is not a value of the element type.
 static Tensor convertScalars(ArrayRef<const json::Value *> scalars, RankedTensorType type) {
   const DType dtype = dtypeOf(type);
@@ -75,17 +95,11 @@ static Tensor convertScalars(ArrayRef<const json::Value *> scalars, RankedTensor
   SmallVector<double> floats;
   SmallVector<int64_t> ints;
   for (const json::Value *scalar : scalars) {
-    std::optional<int64_t> whole = scalar->getAsInteger();
-    if (const std::optional<bool> flag = scalar->getAsBoolean())
-      whole = *flag;
-    const int bits = dtype == DType::Bool ? 1 : bitWidth(dtype);
-    const bool isSigned = isInteger(dtype) && !isUnsigned(dtype);
     if (auto text = scalar->getAsString(); text && dtype == DType::String)
       strings.push_back(*text);
     else if (auto number = scalar->getAsNumber(); number && isFloat(dtype))
       floats.push_back(*number);
-    else if (whole && (isInteger(dtype) || dtype == DType::Bool) && bits % 8 <= 1 &&
-             (isSigned ? llvm::isIntN(bits, *whole) : *whole >= 0 && llvm::isUIntN(bits, *whole)))
+    else if (const std::optional<int64_t> whole = wholeNumberOf(*scalar, dtype))
       ints.push_back(*whole);
     else
       return {};
