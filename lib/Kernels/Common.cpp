@@ -18,9 +18,11 @@ Error kernels::checkIndex(int64_t index, int64_t count) {
 }
 
 Error kernels::checkRoom(RankedTensorType type) {
+  // A fuzzer would take a model that rightly asks for gigabytes for a fault.
+  constexpr int64_t kMostElements = __has_feature(coverage_sanitizer) ? 1 << 22 : INT32_MAX;
   int64_t count = 1;
   for (const int64_t dim : type.getShape())
-    if (llvm::MulOverflow(count, std::max<int64_t>(dim, 1), count) || count > INT32_MAX)
+    if (llvm::MulOverflow(count, std::max<int64_t>(dim, 1), count) || count > kMostElements)
       return invalid(describe(type) + " is past the limit of 2^31 - 1 elements in a run");
   return ok();
 }

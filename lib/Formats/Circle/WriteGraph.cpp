@@ -136,6 +136,11 @@ FailureOr<OperatorKind> GraphWriter::kindOf(Operation *op) {
   if (auto call = dyn_cast<cop::CallOp>(op)) {
     const auto code =
         op->hasAttr(attrs::kBuiltin) ? schema::operatorCode(call.getOp()) : std::nullopt;
+    auto stated =
+        op->getParentOfType<ModuleOp>()->getAttrOfType<IntegerAttr>(attrs::kSchemaVersion);
+    if (code && (!stated || stated.getValue() == model.flavor.version))
+      return op->emitError() << "this " << call.getOp() << " is not valid in version "
+                             << model.flavor.version << " of " << model.flavor.name << "'s schema";
     return OperatorKind{code.value_or(schema::kCustomCode), nullptr, std::nullopt};
   }
   if (const auto found = kinds.find(op->getName()); found != kinds.end() && !isa<StablehloOp>(op))
