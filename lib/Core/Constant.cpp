@@ -67,9 +67,11 @@ Constant Constant::from(const Tensor &tensor) {
 }
 
 Constant Constant::splat(RankedTensorType type, const Tensor &element) {
-  assert(element.size() == 1 && !isHeldAsBytes(element.dtype()) && "not one whole element");
+  assert(element.size() == 1 && "not one element");
   if (type.getNumElements() == 0)
     return from(Tensor::zeros(type));
+  if (isHeldAsBytes(element.dtype()))
+    return from(Tensor::fromDoubles(type, element.toDoubles()));
   return {type, denseAttr(plainType(type), element)};
 }
 

@@ -51,13 +51,17 @@ Type Inference::declaredElement(Type fallback, size_t index) const {
   return fallback ? fallback : UnknownType::get(mlirContext);
 }
 
+static LogicalResult checkLimitsAt(std::optional<Location> loc, ArrayRef<int64_t> shape) {
+  return loc ? checkLimits(shape, [&] { return emitError(*loc); }) : checkLimits(shape, nullptr);
+}
+
 LogicalResult Inference::result(Type type) {
   resultTypes.push_back(type);
   return success();
 }
 
 LogicalResult Inference::result(ArrayRef<int64_t> shape, Type element) {
-  if (failed(checkLimits(shape, [&] { return loc ? emitError(*loc) : InFlightDiagnostic(); })))
+  if (failed(checkLimitsAt(loc, shape)))
     return failure();
   return result(RankedTensorType::get(shape, element));
 }
@@ -109,9 +113,7 @@ LogicalResult Inference::meetDeclared() {
     if (!both)
       return fail("the result is declared as ", declared, ", but the operands give ", inferred);
     const TensorType tensor = tensorOf(both);
-    if (both != inferred && tensor.hasRank() && failed(checkLimits(tensor.getShape(), [&] {
-          return loc ? emitError(*loc) : InFlightDiagnostic();
-        })))
+    if (both != inferred && tensor.hasRank() && failed(checkLimitsAt(loc, tensor.getShape())))
       return failure();
     inferred = both;
   }

@@ -187,17 +187,21 @@ std::string loco::describe(Type type) {
 
 LogicalResult loco::checkLimits(ArrayRef<int64_t> shape,
                                 function_ref<InFlightDiagnostic()> emitError) {
+  // A rule that runs on the side has nowhere to report.
+  const auto fail = [&](const auto &...parts) -> LogicalResult {
+    return emitError ? LogicalResult((emitError() << ... << parts)) : failure();
+  };
   if (std::ssize(shape) > limits::kRank)
-    return emitError() << "rank " << shape.size() << " is past the limit of " << limits::kRank;
+    return fail("rank ", shape.size(), " is past the limit of ", limits::kRank);
   int64_t count = 1;
   for (const int64_t dim : shape) {
     if (ShapedType::isDynamic(dim))
       continue;
     if (dim < 0 || dim > limits::kDimension)
-      return emitError() << "dimension " << dim << " is not between 0 and " << limits::kDimension;
+      return fail("dimension ", dim, " is not between 0 and ", limits::kDimension);
     // An empty axis does not excuse the others, whose product a stride may still be.
     if (llvm::MulOverflow(count, std::max<int64_t>(dim, 1), count) || count > limits::kElements)
-      return emitError() << "the shape has more than the limit of 2^48 elements";
+      return fail("the shape has more than the limit of 2^48 elements");
   }
   return success();
 }
