@@ -100,6 +100,10 @@ LogicalResult Scanner::scanWord() {
   if (word.size() > limits::kExpressionLength && llvm::isDigit(word[word[0] == 'x' ? 1 : 0]))
     return emitError() << "the shape is past the limit of rank " << limits::kRank
                        << ", or the number past that of " << limits::kExpressionLength << " digits";
+  // MLIR crashes when it asks for the width of an index.
+  if (StringRef next = rest.ltrim();
+      word == "array" && next.consume_front("<") && next.ltrim().starts_with("index"))
+    return emitError() << "an array cannot hold the type index";
   if (word != "affine_map" && word != "affine_set")
     return success();
   // Its operators nest without brackets.

@@ -32,6 +32,8 @@ Value GraphBuilder::ints(ArrayRef<int64_t> values, ArrayRef<int64_t> shape) {
 }
 
 Value GraphBuilder::filled(double value, Type element, ArrayRef<int64_t> shape) {
+  if (const DType dtype = dtypeOf(element); bitWidth(dtype) == 0 || isComplex(dtype))
+    return refuse("the op is not supported on " + describe(element));
   const auto scalar = RankedTensorType::get({}, element);
   return constant(Constant::splat(scalar.clone(shape), Tensor::fromDoubles(scalar, value)));
 }

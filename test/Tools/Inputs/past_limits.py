@@ -64,6 +64,7 @@ FILES = {
     "doubling-aliases.mlir": aliases("#", "[1]", "[{0}, {0}]", 60),
     "affine.mlir": graph(attribute=f"affine_map<(d0) -> ({'-' * MANY}d0)>"),
     "digits.mlir": graph(attribute="9" * MANY),
+    "index.mlir": graph(attribute="array<index>"),
     "result.mlir": graph().replace("relu %x", "relu %x#2147483647"),
     "rank.mlir": graph().replace("2x", "1x" * 33),
     "long-rank.mlir": graph().replace("2x", "1x" * MANY),

@@ -124,6 +124,8 @@ static void addBinary(Table &table) {
                       call.out());
   });
   table.add<AddNOp>(Passing::Numbers, [](AddNOp, Call &call) {
+    if (bitWidth(call.out().dtype()) < 8)
+      return unsupported();
     broadcastTo(call.inputs()[0], call.out());
     for (const Tensor &term : call.inputs().drop_front())
       if (Error error = binary(Binary::Add, call.out(), term, call.out()))
