@@ -1,12 +1,11 @@
 #include "Custom.h"
 
+#include "loco/Dialect/COp/IR/Options.h"
 #include "loco/Kernels/Detection.h"
 #include "loco/Kernels/Quantization.h"
 #include "loco/Kernels/Signal.h"
 
 #include "llvm/ADT/StringSwitch.h"
-
-#include <flatbuffers/flexbuffers.h>
 
 using namespace loco;
 using namespace loco::kernels;
@@ -39,17 +38,9 @@ Options::Options(cop::CallOp op) {
       else if (const auto whole = dyn_cast<IntegerAttr>(each.getValue()))
         numbers[each.getName()] = whole.getValue().roundToDouble(!isa<BoolAttr>(whole));
     }
-  const TypedAttr bytes = op.getBytesAttr();
-  const Constant stored(bytes ? dyn_cast<RankedTensorType>(bytes.getType()) : nullptr, bytes);
-  if (!stored.type() || !stored.hasData() || bitWidth(stored.dtype()) != 8)
-    return;
-  const Tensor buffer = copyOf(stored.tensor()); // The copy is aligned.
-  if (!flexbuffers::VerifyBuffer(buffer.data<uint8_t>(), buffer.bytes().size()))
-    return;
-  const flexbuffers::Map map =
-      flexbuffers::GetRoot(buffer.data<uint8_t>(), buffer.bytes().size()).AsMap();
-  for (size_t i = 0; i < map.size(); ++i)
-    numbers[map.Keys()[i].AsKey()] = map.Values()[i].AsDouble();
+  if (const std::optional<llvm::StringMap<double>> stored = cop::storedOptionsOf(op))
+    for (const auto &[key, number] : *stored)
+      numbers[key] = number;
 }
 
 static Results single(llvm::Expected<Tensor> result) {

@@ -77,13 +77,13 @@ static SmallVector<T> elementsOf(const flatbuffers::VectorOfAny &vector, size_t 
   return values;
 }
 
-FailureOr<Attribute> FieldReader::readVector(const flatbuffers::VectorOfAny &vector,
-                                             const reflection::Field &field) {
+FailureOr<Attribute> FieldReader::readVector(const void *start, const reflection::Field &field) {
   Builder builder(loc.getContext());
   const reflection::BaseType element = field.type()->element();
   const size_t size = flatbuffers::GetTypeSize(element);
-  if (!verifier.VerifyVectorOrString(reinterpret_cast<const uint8_t *>(&vector), size))
+  if (!verifier.VerifyVectorOrString(static_cast<const uint8_t *>(start), size))
     return corrupt(schema::text(field.name()));
+  const auto &vector = *static_cast<const flatbuffers::VectorOfAny *>(start);
   if (element == reflection::Obj)
     return orFailure(readAll(&vector, *schema::get().objects()->Get(field.type()->index())));
   if (schema::isMarked(field, "graph")) {
@@ -115,7 +115,7 @@ FailureOr<Attribute> FieldReader::readField(const Table *table, const reflection
   if (!target)
     return Attribute();
   if (type == reflection::Vector)
-    return readVector(*static_cast<const flatbuffers::VectorOfAny *>(target), field);
+    return readVector(target, field);
   if (type == reflection::String) {
     const auto *string = static_cast<const flatbuffers::String *>(target);
     if (!verifier.VerifyString(string))

@@ -33,8 +33,7 @@ private:
   /// Null for a field that is absent.
   FailureOr<Attribute> readField(const flatbuffers::Table *table, const reflection::Field &field);
   FailureOr<Attribute> readScalar(const flatbuffers::Table *table, const reflection::Field &field);
-  FailureOr<Attribute> readVector(const flatbuffers::VectorOfAny &vector,
-                                  const reflection::Field &field);
+  FailureOr<Attribute> readVector(const void *start, const reflection::Field &field);
   InFlightDiagnostic corrupt(StringRef what) const;
 };
 

@@ -4,4 +4,4 @@ loco_tablegen(${folder}/COpOps.td ${folder}/COpDialect.cpp.inc -gen-dialect-defs
 loco_tablegen(${folder}/COpOps.td ${folder}/COpOps.h.inc -gen-op-decls)
 loco_tablegen(${folder}/COpOps.td ${folder}/COpOps.cpp.inc -gen-op-defs)
 
-loco_library(LocoCOpDialect LINK LocoShape)
+loco_library(LocoCOpDialect LINK LocoShape flatbuffers::flatbuffers)

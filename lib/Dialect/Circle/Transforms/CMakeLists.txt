@@ -1,3 +1,3 @@
 loco_passes(Dialect/Circle/Transforms CircleTransforms)
 loco_library(LocoCircleTransforms PCH circle
-  LINK LocoCircleDialect LocoCOpDialect LocoTransforms flatbuffers::flatbuffers)
+  LINK LocoCircleDialect LocoCOpDialect LocoTransforms)

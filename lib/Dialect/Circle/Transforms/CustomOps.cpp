@@ -4,10 +4,8 @@
 #include "Matching.h"
 #include "Rewrites.h"
 
-#include "loco/Dialect/COp/IR/COpOps.h"
+#include "loco/Dialect/COp/IR/Options.h"
 #include "loco/Shape/Rules.h"
-
-#include <flatbuffers/flexbuffers.h>
 
 using namespace loco;
 using namespace loco::circle;
@@ -15,20 +13,13 @@ using namespace loco::circle;
 /// The values of the options `flags`. None unless the others are types and counts, because an
 /// option that TensorFlow's op does not have marks another op of the same name.
 static std::optional<SmallVector<bool, 2>> flagsOf(cop::CallOp op, ArrayRef<StringRef> flags = {}) {
-  auto type = op.getBytes() ? dyn_cast<RankedTensorType>(op.getBytes()->getType()) : nullptr;
-  if (!type || !Constant(type, *op.getBytes()).hasData())
+  const std::optional<llvm::StringMap<double>> options = cop::storedOptionsOf(op);
+  if (!options)
     return std::nullopt;
-  const Tensor options = Constant(type, *op.getBytes()).tensor();
-  const std::vector<uint8_t> bytes(options.bytes().begin(), options.bytes().end());
-  if (!flexbuffers::VerifyBuffer(bytes.data(), bytes.size()) ||
-      !flexbuffers::GetRoot(bytes).IsMap())
-    return std::nullopt;
-  const flexbuffers::Map map = flexbuffers::GetRoot(bytes).AsMap();
   SmallVector<bool, 2> values(flags.size());
-  for (size_t index = 0; index < map.size(); ++index) {
-    const StringRef key = map.Keys()[index].AsKey();
+  for (const auto &[key, number] : *options) {
     if (const auto *flag = llvm::find(flags, key); flag != flags.end())
-      values[flag - flags.begin()] = map.Values()[index].AsBool();
+      values[flag - flags.begin()] = number != 0;
     else if (!llvm::is_contained<StringRef>({"T", "Tidx", "Tlen", "num_split"}, key))
       return std::nullopt;
   }

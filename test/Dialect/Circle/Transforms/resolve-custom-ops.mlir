@@ -18,5 +18,10 @@ loco.graph @main {
   // CHECK-NEXT: cop.call %[[SUM]], %[[SUM]]
   %y = cop.call %sum, %sum {op = "Add", bytes = #foreign}
       : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  // The key has no NUL to end it.
+  // CHECK-NEXT: cop.call {{.*}}"AddV2"
+  %z = cop.call %sum, %sum {op = "AddV2", bytes = dense<[84, 1, 1, 3, 1, 1, 1, 1, 4, 2, 36, 1]> : tensor<12xui8>}
+      : (tensor<2x2xf32>, tensor<2x2xf32>) -> tensor<2x2xf32>
+  loco.push 1 %z : tensor<2x2xf32> as "z"
   loco.push 0 %y : tensor<2x2xf32> as "y"
 }
