@@ -104,6 +104,10 @@ LogicalResult Scanner::scanWord() {
   if (StringRef next = rest.ltrim();
       word == "array" && next.consume_front("<") && next.ltrim().starts_with("index"))
     return emitError() << "an array cannot hold the type index";
+  // A number of this type has no sign bit to ask for.
+  if (StringRef width = word.ltrim("su"); width.consume_front("i0") && width.ltrim('0').empty() &&
+                                          before().drop_back(word.size()).rtrim().ends_with(":"))
+    return emitError() << "a number needs at least one bit, and '" << word << "' has none";
   if (word != "affine_map" && word != "affine_set")
     return success();
   // Its operators nest without brackets.

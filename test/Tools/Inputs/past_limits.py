@@ -65,6 +65,7 @@ FILES = {
     "affine.mlir": graph(attribute=f"affine_map<(d0) -> ({'-' * MANY}d0)>"),
     "digits.mlir": graph(attribute="9" * MANY),
     "index.mlir": graph(attribute="array<index>"),
+    "no-bits.mlir": graph(attribute="0 : i0"),
     "result.mlir": graph().replace("relu %x", "relu %x#2147483647"),
     "rank.mlir": graph().replace("2x", "1x" * 33),
     "long-rank.mlir": graph().replace("2x", "1x" * MANY),
