@@ -84,7 +84,9 @@ LogicalResult loco::lowerTo(ModuleOp module, Stage stage) {
   bool hasTF = false, hasCanonical = false;
   for (Block *body : bodiesOf(module))
     for (Operation &op : *body) {
-      hasTF |= isa_and_present<tf::TFDialect>(op.getDialect());
+      if (hasTF)
+        break;
+      hasTF = isa_and_present<tf::TFDialect>(op.getDialect());
       hasCanonical |= isa_and_present<LocoDialect>(op.getDialect()) &&
                       !isa<ConstOp, NoneOp, PullOp, PushOp>(op);
     }

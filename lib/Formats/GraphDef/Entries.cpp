@@ -29,7 +29,7 @@ TensorType Importer::inferredTypeOf(Edge edge) {
 FailureOr<TensorType> Importer::typeOfInput(const Request::Input &input, Edge edge) {
   const proto::NodeDef &node = nodes[edge.node];
   const Location loc = namedLoc(context, node.name());
-  const bool isDeclared = isPlaceholder(node) || node.op() == "PlaceholderWithDefault";
+  const bool isDeclared = isPlaceholder(node.op()) || node.op() == "PlaceholderWithDefault";
   if (isDeclared && edge.output != 0)
     return emitError(loc) << "a placeholder has no output " << edge.output;
   if (input.port.shape && input.port.element && !input.mustAgree)
@@ -97,7 +97,8 @@ static FailureOr<Outputs> importUnread(Scope &scope, NodeTable &nodes) {
   Outputs outputs;
   for (auto [target, values] : llvm::zip_equal(targets, *results)) {
     const proto::NodeDef &node = nodes[target.node];
-    const bool hasOnlyOneResult = node.op().starts_with("FusedBatchNorm") || isOp(node, "Merge");
+    const bool hasOnlyOneResult =
+        node.op().starts_with("FusedBatchNorm") || isOp(node.op(), "Merge");
     for (auto [index, value] : llvm::enumerate(values))
       if (value && (index == 0 || !hasOnlyOneResult))
         outputs.emplace_back(node.name() + (index == 0 ? "" : ":" + std::to_string(index)), value);
@@ -158,7 +159,7 @@ FailureOr<GraphOp> Importer::addEntry(StringRef name, const Request &request) {
       return reportProblem(value->getDefiningOp());
   }
   for (int node = 0; request.addsPlaceholders && node < nodes.size(); ++node) {
-    if (!isPlaceholder(nodes[node]) || fed.contains({node, 0}))
+    if (!isPlaceholder(nodes.opOf(node)) || fed.contains({node, 0}))
       continue;
     const std::string &own = nodes[node].name();
     if (failed(

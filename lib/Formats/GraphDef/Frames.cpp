@@ -9,7 +9,7 @@ std::optional<int> Frames::inputThatIs(int node, size_t position, StringRef op) 
   if (position >= static_cast<size_t>(nodes[node].input_size()))
     return std::nullopt;
   const std::optional<Edge> edge = nodes.find(nodes[node].input(static_cast<int>(position)));
-  if (!edge || edge->isControl() || !isOp(nodes[edge->node], op))
+  if (!edge || edge->isControl() || !isOp(nodes.opOf(edge->node), op))
     return std::nullopt;
   return edge->node;
 }
@@ -22,11 +22,11 @@ FailureOr<Frame> Frames::discover(int condition, int depth) {
   DenseMap<int, Frame::Carried> gates;
   for (const NodeTable::Use use : nodes.usesOf(condition)) {
     const std::optional<int> merge = inputThatIs(use.user, 0, "Merge");
-    if (use.position != 1 || !isOp(nodes[use.user], "Switch") || !merge)
+    if (use.position != 1 || !isOp(nodes.opOf(use.user), "Switch") || !merge)
       continue;
     gates[*merge].switches.push_back(use.user);
     for (const NodeTable::Use exit : nodes.usesOf(use.user))
-      if (exit.output == 0 && isOp(nodes[exit.user], "Exit")) {
+      if (exit.output == 0 && isOp(nodes.opOf(exit.user), "Exit")) {
         gates[*merge].exits.push_back(exit.user);
         reached.insert(*merge);
       }
@@ -37,14 +37,14 @@ FailureOr<Frame> Frames::discover(int condition, int depth) {
     FailureOr<ArrayRef<Edge>> inputs = nodes.inputsOf(node);
     if (failed(inputs))
       return failure();
-    if (isOp(nodes[node], "Enter")) {
+    if (isOp(nodes.opOf(node), "Enter")) {
       if (inputs->empty() || inputs->front().isControl())
         return nodes.emitNodeError(node) << "Enter has no input";
       frame.invariants.push_back(node);
       llvm::append_range(frame.inputs, *inputs);
       continue;
     }
-    if (isOp(nodes[node], "Exit")) {
+    if (isOp(nodes.opOf(node), "Exit")) {
       const Frame *inner = of(node, depth + 1);
       if (!inner)
         return failure();
@@ -52,7 +52,7 @@ FailureOr<Frame> Frames::discover(int condition, int depth) {
     }
     for (const size_t side : {0, 1}) {
       const std::optional<int> enter =
-          isOp(nodes[node], "Merge") ? inputThatIs(node, side, "Enter") : std::nullopt;
+          isOp(nodes.opOf(node), "Merge") ? inputThatIs(node, side, "Enter") : std::nullopt;
       const std::optional<int> back =
           enter ? inputThatIs(node, 1 - side, "NextIteration") : std::nullopt;
       if (back)

@@ -10,8 +10,7 @@
 namespace loco::graphdef {
 
 /// Whether `node` is `op`, or its twin that passes on references.
-inline bool isOp(const proto::NodeDef &node, StringRef op) {
-  const StringRef name = node.op();
+inline bool isOp(StringRef name, StringRef op) {
   return name == op || (name.starts_with("Ref") && name.drop_front(3) == op);
 }
 

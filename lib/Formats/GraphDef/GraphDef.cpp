@@ -15,7 +15,7 @@ static GraphSurvey surveyOf(Importer &importer) {
     ++survey.ops[node.op()];
     if (!supported.contains(node.op()) && !importer.hasFunction(node.op()))
       survey.unsupported.try_emplace(node.op(), node.name());
-    if (isPlaceholder(node))
+    if (isPlaceholder(node.op()))
       survey.inputs.push_back(node.name());
   }
   for (const Edge edge : importer.nodes.unreadNodes())

@@ -185,7 +185,7 @@ LogicalResult Scope::runWithMerges(ArrayRef<int> ordered) {
     }
     const int node = ordered[ready.top()];
     ready.pop();
-    const bool isMerge = isOp(nodes[node], "Merge");
+    const bool isMerge = isOp(nodes.opOf(node), "Merge");
     const FailureOr<Guard *> guard = isMerge ? importMergeIfDecided(node) : nullptr;
     if (failed(guard) || (!isMerge && failed(importNode(node))))
       return failure();

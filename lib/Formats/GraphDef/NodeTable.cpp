@@ -11,6 +11,7 @@ LogicalResult NodeTable::add(const proto::NodeDef &node, StringRef name) {
   if (!indices.try_emplace(llvm::CachedHashStringRef(name), size()).second)
     return emitModelError(context) << "two nodes are named '" << name << "'";
   nodes.push_back(&node);
+  ops.push_back(StringAttr::get(context, node.op()));
   inputs.emplace_back();
   return success();
 }
@@ -159,11 +160,11 @@ ArrayRef<NodeTable::Use> NodeTable::usesOf(int node) {
 SmallVector<Edge> NodeTable::unreadNodes() {
   SmallVector<Edge> unread, marked;
   for (int node = 0; node < size(); ++node) {
-    if (nodes[node]->op() == "_Retval")
+    if (opOf(node) == "_Retval")
       marked.push_back({node});
     // Running these is of no use to a model on a device.
-    else if (usesOf(node).empty() && !isPlaceholder(*nodes[node]) &&
-             !llvm::is_contained({"NoOp", "Assert"}, nodes[node]->op()))
+    else if (usesOf(node).empty() && !isPlaceholder(opOf(node)) &&
+             !llvm::is_contained({"NoOp", "Assert"}, opOf(node)))
       unread.push_back({node});
   }
   std::ranges::stable_sort(marked, {},

@@ -23,9 +23,7 @@ struct Edge {
 /// The definitions of ops, which a SavedModel has and a GraphDef does not.
 using OpDefs = llvm::StringMap<const proto::OpDef *>;
 
-inline bool isPlaceholder(const proto::NodeDef &node) {
-  return node.op() == "Placeholder" || node.op() == "PlaceholderV2";
-}
+inline bool isPlaceholder(StringRef op) { return op == "Placeholder" || op == "PlaceholderV2"; }
 
 class NodeTable {
 public:
@@ -37,6 +35,8 @@ public:
   bool isFunction() const { return opDefs != nullptr; }
   int size() const { return static_cast<int>(nodes.size()); }
   const proto::NodeDef &operator[](int node) const { return *nodes[node]; }
+  /// The node's op, from a list that stays in the cache when the nodes do not.
+  StringRef opOf(int node) const { return ops[node]; }
   std::optional<int> indexOf(StringRef name) const;
 
   /// Reads `node`, `node:1` or `^node`, or in a function `node:output:1`.
@@ -66,6 +66,7 @@ private:
   /// Null unless this is a function.
   const OpDefs *opDefs = nullptr;
   std::vector<const proto::NodeDef *> nodes;
+  std::vector<StringAttr> ops;
   DenseMap<llvm::CachedHashStringRef, int> indices;
   std::vector<SmallVector<Edge, 2>> inputs;
   std::vector<SmallVector<Use, 1>> uses;

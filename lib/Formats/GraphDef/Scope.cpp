@@ -18,7 +18,7 @@ bool Scope::isBound(Edge edge) const {
 
 /// A whole loop runs as one node, after all that enters it.
 FailureOr<ArrayRef<Edge>> Scope::dependenciesOf(int node) {
-  if (!isOp(nodes[node], "Exit"))
+  if (!isOp(nodes.opOf(node), "Exit"))
     return nodes.inputsOf(node);
   const Frame *frame = frames.of(node);
   if (!frame)
@@ -35,7 +35,7 @@ FailureOr<std::vector<int>> Scope::order(ArrayRef<Edge> targets) {
     auto &[node, edges] = stack.back();
     if (edges.empty()) {
       states[node].mark = Mark::Ordered;
-      hasMerges |= isOp(nodes[node], "Merge");
+      hasMerges |= isOp(nodes.opOf(node), "Merge");
       ordered.push_back(stack.pop_back_val().first);
       continue;
     }
@@ -121,10 +121,10 @@ LogicalResult Scope::importNode(int index) {
   Operation *last = lastOp();
   if (control->isDead) {
     setOutputs(index, *control, {});
-  } else if (isOp(node.def, "Switch")) {
+  } else if (isOp(node.def.op(), "Switch")) {
     if (failed(importSwitch(index, *control, node.inputs)))
       return failure();
-  } else if (isOp(node.def, "Exit")) {
+  } else if (isOp(node.def.op(), "Exit")) {
     if (failed(importLoop(*frames.of(index), *control)))
       return failure();
     if (states[index].mark != State::Mark::Imported)
