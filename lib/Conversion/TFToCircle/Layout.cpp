@@ -58,11 +58,15 @@ static Term lowerRoll(Operation *, Term x, Term shifts, Term axes) {
       shifts.type().getNumElements() != std::ssize(*known) ||
       llvm::any_of(*known, [&](int64_t axis) { return axis < -rank || axis >= rank; }))
     return x.refuse("the axes must be constants within the rank, with one shift for each");
-  shifts = shifts.asInts().reshape({-1});
+  // TensorFlow keeps only the low 32 bits.
+  shifts = shifts.cast(DType::I32).reshape({-1});
   for (auto [index, axis] : llvm::enumerate(*known)) {
     const Term size = x.size(axis), places = size.iota();
-    const Term sources = places - shifts.gather(x.scalar(static_cast<int64_t>(index)));
-    x = x.gather(sources.apply<circle::FloorModOp>(size), axis < 0 ? axis + rank : axis);
+    // The shift is reduced first, so that the difference cannot overflow.
+    const Term period = maximum(size, 1);
+    const Term shift =
+        shifts.gather(x.scalar(static_cast<int64_t>(index))).apply<circle::FloorModOp>(period);
+    x = x.gather((places - shift).apply<circle::FloorModOp>(period), axis < 0 ? axis + rank : axis);
   }
   return x;
 }

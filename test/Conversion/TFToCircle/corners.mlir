@@ -75,4 +75,14 @@ loco.graph @main {
   %dense = tf.SparseToDense %none, %two, %tenth, %tiny
       : (tensor<1xi32>, tensor<1xi32>, tensor<f32>, tensor<f32>) -> tensor<*xf32>
   loco.push 8 %dense : tensor<*xf32> as "dense"
+
+  // 2^32 + 1 wraps to 1, and -2^31 is 1 more than a multiple of 3.
+  // CHECK: 'far'{{.*}} = [3, 1, 2]
+  // CHECK: 'back'{{.*}} = [3, 1, 2]
+  %turns = loco.const dense<4294967297> : tensor<i64>
+  %wrapped = tf.Roll %x, %turns, %first : (tensor<3xf32>, tensor<i64>, tensor<i32>) -> tensor<*xf32>
+  loco.push 9 %wrapped : tensor<*xf32> as "far"
+  %most_back = loco.const dense<-2147483648> : tensor<i32>
+  %rolled_back = tf.Roll %x, %most_back, %first : (tensor<3xf32>, tensor<i32>, tensor<i32>) -> tensor<*xf32>
+  loco.push 10 %rolled_back : tensor<*xf32> as "back"
 }
