@@ -101,8 +101,8 @@ LogicalResult Scanner::scanWord() {
     return emitError() << "the shape is past the limit of rank " << limits::kRank
                        << ", or the number past that of " << limits::kExpressionLength << " digits";
   // MLIR crashes when it asks for the width of an index.
-  if (StringRef next = rest.ltrim();
-      word == "array" && next.consume_front("<") && next.ltrim().starts_with("index"))
+  if (StringRef next = word == "array" ? rest.ltrim() : "";
+      next.consume_front("<") && next.ltrim().starts_with("index"))
     return emitError() << "an array cannot hold the type index";
   // A number of this type has no sign bit to ask for.
   if (StringRef width = word.ltrim("su"); width.consume_front("i0") && width.ltrim('0').empty() &&

@@ -15,9 +15,11 @@ bool circle::isOperator(Operation *op) {
   return !isa<PullOp, PushOp, ConstOp, NoneOp, VariableOp, UndefinedOp, EncodedConstOp>(op);
 }
 
-bool circle::isEncoded(DictionaryAttr details) {
-  return details.contains("sparsity") || details.contains("compression") ||
-         details.contains("lookup_values");
+bool circle::isEncoded(ArrayRef<NamedAttribute> details) {
+  return llvm::any_of(details, [](NamedAttribute entry) {
+    return llvm::is_contained({"sparsity", "compression", "lookup_values"},
+                              entry.getName().getValue());
+  });
 }
 
 int64_t circle::fingerprint(ModuleOp module) {

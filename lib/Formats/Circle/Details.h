@@ -44,7 +44,7 @@ bool dependsOnGraph(StringRef name);
 } // namespace metadata
 
 /// Whether an entry of `circle.tensors` says that the data is sparse or compressed.
-bool isEncoded(DictionaryAttr details);
+bool isEncoded(ArrayRef<NamedAttribute> details);
 
 /// A hash of what such entries depend on.
 int64_t fingerprint(ModuleOp module);

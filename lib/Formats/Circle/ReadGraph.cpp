@@ -94,7 +94,7 @@ Operation *GraphReader::makeSource(TensorRecord &record) {
     return nullptr;
   const RankedTensorType type = record.type.clone(dims);
   record.retype(type);
-  const bool isPlain = !record.sparsity && !isEncoded(record.details.getDictionary(file.context));
+  const bool isPlain = !record.sparsity && !isEncoded(record.details.getAttrs());
   if (isPlain && holdsPlainElements(type, data))
     return ConstOp::create(builder, loc, type, file.constant(type, data));
   if (isPlain && std::ssize(data) < byteSize(type).value_or(INT64_MAX)) {

@@ -101,7 +101,7 @@ static DictionaryAttr detailsOf(OpResult result) {
 /// Runtimes would read past the end of data that is short and has no encoding.
 static LogicalResult checkEncoding(EncodedConstOp op, DictionaryAttr details) {
   const FailureOr<Constant> data = dataOf(op.getData(), op.getLoc());
-  if (failed(data) || isEncoded(details))
+  if (failed(data) || isEncoded(details.getValue()))
     return data;
   const int64_t size = ConstantStream(*data).byteCount();
   if (size >= byteSize(op.getType()).value_or(INT64_MAX))

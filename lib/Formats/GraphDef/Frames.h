@@ -9,7 +9,7 @@
 
 namespace loco::graphdef {
 
-/// Whether `node` is `op`, or its twin that passes on references.
+/// Whether `name` is `op`, or its twin that passes on references.
 inline bool isOp(StringRef name, StringRef op) {
   return name == op || (name.starts_with("Ref") && name.drop_front(3) == op);
 }
